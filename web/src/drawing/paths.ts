@@ -1,16 +1,18 @@
 // Shapes as SVG path data, which every surface and chart takes.
-import { line } from "d3-shape";
 import type { Pixel } from "../geometry/plane.ts";
 
-const lineThrough = line<Pixel | undefined>(
-  (pixel) => pixel?.[0] ?? 0,
-  (pixel) => pixel?.[1] ?? 0,
-)
-  .defined((pixel) => !!pixel && Number.isFinite(pixel[0] + pixel[1]))
-  .digits(2);
+const hundredths = (pixel: number) => Math.round(100 * pixel) / 100;
 
 /** It breaks where a pixel is missing or not finite. */
-export const polyline = (pixels: readonly (Pixel | undefined)[]): string => lineThrough(pixels) ?? "";
+export function polyline(pixels: readonly (Pixel | undefined)[]): string {
+  let [path, joined] = ["", false];
+  for (const pixel of pixels) {
+    const drawn = !!pixel && Number.isFinite(pixel[0] + pixel[1]);
+    if (drawn) path += `${joined ? "L" : "M"}${hundredths(pixel[0])},${hundredths(pixel[1])}`;
+    joined = drawn;
+  }
+  return path;
+}
 
 export const polygon = (corners: readonly Pixel[]) => polyline(corners).replace(/\d$/, "$&Z");
 

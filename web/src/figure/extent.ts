@@ -23,6 +23,7 @@ export function extentRound(points: readonly Point[]): Extent {
 
 /** The figure's own axes: as given, or else the sample's, or else round the points. */
 export function rangesOf({ points, xRange, yRange, sample }: Settings): Extent {
+  if (xRange && yRange) return { x: xRange, y: yRange };
   const usual = points?.length ? extentRound(points) : samples[sample].extent;
   return { x: xRange ?? usual.x, y: yRange ?? usual.y };
 }

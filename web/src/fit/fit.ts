@@ -11,6 +11,9 @@ import {
   twoClassRows,
 } from "./rows.ts";
 
+/** Up to this many points, a warm fit takes about as long as a message to a worker and back. */
+const QUICK_POINTS = 1000;
+
 export type FitOptions = ReturnType<typeof optionsOf>;
 
 interface FitOf<Task, Model, Target> {
@@ -61,14 +64,20 @@ function warmStartFrom(previous: Fit | undefined, settings: Settings, points: re
   return alike ? previous.model : undefined;
 }
 
-export async function train(
+async function solve(
   settings: Settings,
   points: readonly Point[],
   previous: Fit | undefined,
   signal: AbortSignal,
 ): Promise<Fit> {
   const options = optionsOf(settings);
-  const run = { ...options, signal, warmStart: warmStartFrom(previous, settings, points) };
+  const warmStart = warmStartFrom(previous, settings, points);
+  const run = {
+    ...options,
+    signal,
+    warmStart,
+    ...(warmStart && points.length <= QUICK_POINTS && { workers: 0 }),
+  };
   const given = { settings, points, options };
 
   if (isRegression(settings)) {
@@ -90,4 +99,11 @@ export async function train(
     return { ...given, task: "multi-class", model, X, y, rows: multiClassRows(model, X, y) };
   }
   return { ...given, task: "two-class", model, X, y, rows: twoClassRows(model, X, y) };
+}
+
+export async function train(...job: Parameters<typeof solve>): Promise<Fit> {
+  const fit = await solve(...job);
+  // Judging the rows and drawing them would together make one long task.
+  if (fit.points.length > QUICK_POINTS) await new Promise((resolve) => setTimeout(resolve));
+  return fit;
 }

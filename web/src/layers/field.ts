@@ -1,7 +1,8 @@
 import type { Fit } from "../fit/fit.ts";
 import type { Frame } from "../geometry/frame.ts";
 import type { Label } from "../geometry/points.ts";
-import { type Evaluate, type Region, regionsOf, twoClassRegions } from "../plot/regions.ts";
+import { type Evaluate, Lattice } from "../plot/lattice.ts";
+import { type Region, regionsOf, SMOOTH_CELL, twoClassRegions } from "../plot/regions.ts";
 import type { Layer, Scene } from "../plot/scene.ts";
 import { tubeLayer } from "./tube.ts";
 
@@ -35,7 +36,8 @@ export function functionLayer(evaluate: Evaluate, labels: readonly Label[]): Lay
   let known: { frame: Frame; regions: Region[] } | undefined;
   return (scene) => {
     const { frame } = scene;
-    if (known?.frame !== frame) known = { frame, regions: twoClassRegions(evaluate, labels, frame) };
+    if (known?.frame !== frame)
+      known = { frame, regions: twoClassRegions(evaluate, labels, new Lattice(frame, SMOOTH_CELL)) };
     drawRegions(scene, known.regions);
   };
 }

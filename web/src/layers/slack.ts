@@ -19,7 +19,8 @@ function nearestOn(
   let least = Infinity;
   for (const ring of rings) {
     for (let k = 1; k < ring.length; k++) {
-      const [x, y] = ring[k - 1];
+      const x = ring[k - 1][0];
+      const y = ring[k - 1][1];
       if (x < 0 || y < 0 || x > frame.width || y > frame.height) continue;
       const dx = ring[k][0] - x;
       const dy = ring[k][1] - y;

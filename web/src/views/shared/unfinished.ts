@@ -2,7 +2,7 @@ import type { TwoClassFit } from "../../fit/fit.ts";
 import { functionLayer } from "../../layers/field.ts";
 import { pointsLayer } from "../../layers/points.ts";
 import { ringsLayer } from "../../layers/rings.ts";
-import type { Evaluate } from "../../plot/regions.ts";
+import type { Evaluate } from "../../plot/lattice.ts";
 import type { Layer } from "../../plot/scene.ts";
 
 /** The street and the rings of multipliers that need not be the solution. With all of them zero there is neither. */
