@@ -55,6 +55,11 @@ export default {
     ...Object.entries(floors).flatMap(rulesOf),
     { name: "no circle of files", from: { path: "^(web|wasm/src)/" }, to: { circular: true } },
     { name: "the figure imports no page", from: { path: "^web/src/" }, to: { path: "^web/(?!src/)" } },
+    {
+      name: "no page imports another",
+      from: { path: "^web/(lesson|data|marking)/" },
+      to: { path: "^web/", pathNot: "^web/(src|$1)/" },
+    },
     { name: "the library imports no page", from: { path: "^wasm/" }, to: { path: "^web/" } },
     {
       name: "pages use the library's public interface",

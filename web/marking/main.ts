@@ -1,9 +1,9 @@
 import { mean } from "d3-array";
 import { html, nothing, render } from "lit";
-import { toCsv } from "../data/worker/csv-export.ts";
 import { resolve } from "../src/settings/table.ts";
 import { download } from "../src/site/download.ts";
 import { mountSite } from "../src/site/site.ts";
+import { toCsv } from "../src/text/csv.ts";
 import { formatCount } from "../src/text/format.ts";
 import { columns, type Grade, gradeAll, solve } from "./grades.ts";
 import { readAnswers, readFile, readProblem } from "./read.ts";

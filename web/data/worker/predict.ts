@@ -1,11 +1,11 @@
 import { max, permute, range, zip } from "d3-array";
 import { type Model, r2Score } from "widemargin";
 import type { CsvData, CsvOptions, Schema } from "widemargin/data";
+import { toCsv } from "../../src/text/csv.ts";
 import { formatCount } from "../../src/text/format.ts";
 import { formatOf } from "../common/choices.ts";
 import { listOf, stem } from "../common/text.ts";
 import type { Cells, Label, Layout, Lines, ModelCard, NamedBlob, Repairs } from "../common/types.ts";
-import { toCsv } from "./csv-export.ts";
 import { firstLines, libsvmDataset, type Rows } from "./dataset.ts";
 import { type Contents, checkDecoded, contentsOf, readTable, snapshot } from "./files.ts";
 import { pickRows, sparseMatrix, visitRow } from "./matrix.ts";

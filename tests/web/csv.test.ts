@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { toCsv } from "../../web/data/worker/csv-export.ts";
+import { toCsv } from "../../web/src/text/csv.ts";
 
 const roundTrip = async (rows, delimiter = ",") =>
   Papa.parse((await toCsv(rows, delimiter).text()).slice(0, -2), { delimiter, newline: "\r\n" }).data;
