@@ -219,6 +219,33 @@ test("any column of a wide table can be found and predicted", async ({ page }) =
   await expect(page.locator(".features li")).toHaveCount(10);
 });
 
+for (const [kind, spoil] of Object.entries({
+  "an error of any type": () => {
+    performance.now = () => {
+      throw new TypeError("no clock");
+    };
+  },
+  "a throw of no error at all": () => {
+    performance.now = () => {
+      throw "no clock";
+    };
+  },
+  "a rejection that nothing awaits": () => {
+    WebAssembly.compile = () => new Promise(() => Promise.reject(new TypeError("no clock")));
+  },
+})) {
+  test(`${kind} ends the tuning, and is shown`, async ({ page }) => {
+    await choose(page, training);
+    await expect(page.locator("#tune")).toContainText("Holds out");
+    for (const worker of page.workers()) await worker.evaluate(spoil);
+    await button(page, "Tune a model").click();
+    await expect(page.getByRole("alert")).toHaveText(/Tuning failed\..*no clock/);
+    await expect(page.locator("#announcer")).toHaveText("Tuning failed.");
+    await expect(button(page, "Tune a model")).toBeEnabled();
+    await page.clearPageErrors();
+  });
+}
+
 test.describe("on a dark phone", () => {
   test.use({ viewport: { width: 320, height: 640 }, colorScheme: "dark" });
 

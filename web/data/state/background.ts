@@ -3,12 +3,17 @@ import type { Outcome } from "../common/types.ts";
 import type { Jobs } from "../worker/main.ts";
 import type { Update } from "../worker/tune.ts";
 
-const STOPPED =
-  "The background worker stopped, perhaps for lack of memory. Try again, or try a smaller file.";
+/** A worker that could not load, or ran out of memory, gives no message. */
+const stopped = ({ message }: { message?: string }) =>
+  message
+    ? `The background worker stopped: ${message}`
+    : "The background worker stopped, perhaps for lack of memory. Try again, or try a smaller file.";
 
 function start() {
   const worker = new Worker(new URL("../worker/main.ts", import.meta.url), { type: "module" });
-  const failure = new Promise((resolve) => worker.addEventListener("error", () => resolve(undefined)));
+  const failure = new Promise<never>((_, reject) => worker.addEventListener("error", reject));
+  // It may fail between jobs, when nobody is waiting.
+  failure.catch(() => {});
   return { worker, failure, attempt: wrap<(...request: unknown[]) => unknown>(worker) };
 }
 
@@ -29,11 +34,17 @@ export class Background {
     const remote = this.#idle ?? start();
     [this.#idle, this.#busy] = [undefined, remote];
     const report = proxy((update: Update) => void (this.#busy === remote && onUpdate?.(update)));
-    const outcome = await Promise.race([remote.attempt(job, input, report), remote.failure]);
+    let sound = true;
+    const outcome = await Promise.race([remote.attempt(job, input, report), remote.failure]).catch(
+      (fault) => {
+        sound = false;
+        return { problem: { message: stopped(fault) } };
+      },
+    );
     if (this.#busy !== remote) return new Promise<never>(() => {});
-    if (outcome) [this.#idle, this.#busy] = [remote, undefined];
+    if (sound) [this.#idle, this.#busy] = [remote, undefined];
     else this.stop();
-    return (outcome ?? { problem: { message: STOPPED } }) as Outcome<Awaited<ReturnType<Jobs[Name]>>>;
+    return outcome as Outcome<Awaited<ReturnType<Jobs[Name]>>>;
   }
 
   stop(): void {

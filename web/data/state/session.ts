@@ -178,7 +178,10 @@ export class Session extends Store<Session> {
     this.host.announce("Tuning.");
     await this.#checked;
     if (this.run !== run) return;
-    if (this.overview?.problem) return this.set({ run: undefined });
+    if (this.overview?.problem) {
+      this.set({ run: undefined });
+      return this.host.announce("Tuning did not start.");
+    }
 
     const { value, problem } = await this.#trainer.run(
       "tune",
@@ -189,7 +192,7 @@ export class Session extends Store<Session> {
       },
     );
     this.set({ run: undefined, tuneProblem: problem });
-    if (!value) return;
+    if (!value) return this.host.announce("Tuning failed.");
     this.#show({ ...run, ...value, seconds: (performance.now() - started) / 1000 });
     this.host.announce(`Tuned. ${headline(value)}`);
   }

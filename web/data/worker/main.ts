@@ -35,4 +35,6 @@ async function attempt(
   }
 }
 
+// The job that such a promise belonged to may never end. As an error, it reaches the page.
+addEventListener("unhandledrejection", ({ reason }) => reportError(reason));
 expose(attempt);

@@ -6,6 +6,7 @@ export const refusal = (message: string, option?: string) => Object.assign(new E
 
 /** The library's `remedy` tells a programmer which option to set. The page has controls for that. */
 export function problemOf(error: unknown): Problem {
+  if (!(error instanceof Error)) return { message: String(error) };
   const { message, reason = message, code, option, column } = error as SvmError;
   return { message: code === "too-large" && !option ? message : reason, option, column };
 }
