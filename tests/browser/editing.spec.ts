@@ -147,6 +147,16 @@ test.describe("on a phone", () => {
     expect((await pointsOf(page))[4]).toEqual(near(0, -2, 1));
   });
 
+  test("a point in any corner of the plot can be tapped", async ({ page }) => {
+    await open(page, "x-range=-4+4&y-range=-3+3&points=-3.7,2.7,-1;-3.7,-2.7,-1;3.7,2.7,1;3.7,-2.7,1");
+    for (const [index, point] of (await pointsOf(page)).entries()) {
+      const { x, y } = await pixelOf(page, point);
+      await page.touchscreen.tap(x, y);
+      await expect(page.getByRole("group", { name: "Selected point" })).toContainText(`Point ${index + 1}`);
+      await page.getByRole("button", { name: "Close" }).tap();
+    }
+  });
+
   test("the editor opens in view, and neither it nor its closing moves the plot", async ({ page }) => {
     await open(page, FOUR);
     const before = await pointsOf(page);

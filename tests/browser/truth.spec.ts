@@ -44,6 +44,40 @@ test("one's own points have no count or seed to change", async ({ page }) => {
   await expect(page.getByRole("slider", { name: /^(Points|Seed)/ })).toHaveCount(0);
 });
 
+test("no line begins with the punctuation that follows a formula, at any width", async ({ page }) => {
+  await openView(page, "kkt", "points=1,1,-1;3,3,1&c=Infinity&multipliers=0.1+0.1");
+  const stranded = await page.getByText("is infeasible").evaluate((note) => {
+    const formula = [...note.querySelectorAll("math")].at(-1);
+    const stop = [...note.childNodes].find(({ nodeName, data }) => nodeName === "#text" && data[0] === ".");
+    const range = new Range();
+    range.setStart(stop, 0);
+    range.setEnd(stop, 1);
+    return Array.from({ length: 300 }, (_, k) => 100 + k).filter((width) => {
+      note.style.width = `${width}px`;
+      return range.getBoundingClientRect().left < formula.getBoundingClientRect().left;
+    });
+  });
+  expect(stranded).toEqual([]);
+});
+
+test("a label is drawn over the points and rings, and never under them", async ({ page }) => {
+  await open(page, "c=Infinity");
+  const calls = await page.evaluate(() => {
+    const calls = [];
+    const { prototype } = CanvasRenderingContext2D;
+    for (const name of ["drawImage", "strokeText"]) {
+      const draw = prototype[name];
+      prototype[name] = function (...given) {
+        calls.push(name);
+        return draw.apply(this, given);
+      };
+    }
+    document.querySelector("wide-margin").toCanvas();
+    return calls;
+  });
+  expect(calls.indexOf("strokeText")).toBeGreaterThan(calls.lastIndexOf("drawImage"));
+});
+
 test("no text on a small plot covers other text", async ({ page }) => {
   await page.setViewportSize({ width: 320, height: 640 });
   const NAMED = "c=Infinity&points=1,1,-1,Alpha;0.9,1.1,-1,Beta;2,2,1,Gamma;2.1,1.9,1,Delta;0,3,-1,Epsilon";

@@ -16,7 +16,7 @@ const multipliersHint: Hint = ({ mark }, { conditions: { rows, balanced }, key }
   if (!balanced) return "The two classes’ multipliers must add up to the same total.";
   const broken = rows.filter((row) => !row.meetsCondition).length;
   if (broken === 0) return `Close, but not right to ${key.decimals} decimals.`;
-  return `Feasible, but not optimal: ${formatCount(broken, "point breaks its condition", "points break their conditions")}.`;
+  return `The multipliers are feasible, but not optimal: ${formatCount(broken, "point breaks its condition", "points break their conditions")}.`;
 };
 
 const wHint: Hint = ({ typed }, { key: { w = [] } }, { t, a }) => {

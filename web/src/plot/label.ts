@@ -31,8 +31,8 @@ const overlap = (a: Box, b: Box) =>
   Math.abs(a.at[0] - b.at[0]) < a.across + b.across && Math.abs(a.at[1] - b.at[1]) < a.down + b.down;
 
 /**
- * Text with a halo, just outside a circle of radius `gap` round `anchor`. It lies towards `direction`, in pixels, or as
- * near that as it can without covering a point. It is left out where it would cover other text.
+ * Text with a halo, over every layer, just outside a circle of radius `gap` round `anchor`. It lies towards `direction`,
+ * in pixels, or as near that as it can without covering a point. It is left out where it would cover other text.
  */
 export function drawLabel(
   scene: Scene,
@@ -52,11 +52,14 @@ export function drawLabel(
     const left = clamp(anchor[0] + distance * cos, across + 3, frame.width - across - 3);
     return { at: [left, clamp(anchor[1] + distance * sin, 9, frame.height - 9)], across, down };
   });
+
   const radius = 1.3 * radiusIn(scene);
   const markers = figure.points.map(
     (point): Box => ({ at: frame.toPixels(point), across: radius, down: radius }),
   );
   const free = boxes.filter((box) => !lettered.some((other) => overlap(box, other)));
   const best = least(free, (box: Box) => markers.filter((marker) => overlap(box, marker)).length);
-  if (best) drawText(scene, text, best.at, { font, color, halo: palette.paper, align: "center" });
+  if (!best) return;
+  lettered.push(best);
+  scene.onTop.push(() => surface.text(text, best.at, { font, color, halo: palette.paper, align: "center" }));
 }

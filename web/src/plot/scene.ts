@@ -22,6 +22,8 @@ export interface Scene {
   readonly figure: Figure;
   /** Where there is text already. */
   readonly lettered: Box[];
+  /** What is to be drawn over every layer. */
+  readonly onTop: (() => void)[];
 }
 
 export type Layer = (scene: Scene) => void;

@@ -87,7 +87,7 @@ export const upright = (text: string): Node => mathml`<mtext>${text}</mtext>`;
 
 /** Notation inside a sentence. */
 export const math = (strings: TemplateStringsArray, ...parts: Part[]) =>
-  html`<math>${m(strings, ...parts)}</math>`;
+  html`<span class="inline-math"><math>${m(strings, ...parts)}</math></span>`;
 
 /** A displayed equation. It may wrap between its pieces, so start each later one with its "=". */
 export const equation = (...pieces: Node[]) =>

@@ -59,6 +59,9 @@ export const baseStyles = css`
   mi.vector { padding: 0; font-style: normal; font-weight: 700; }
   mi.tall { padding-inline: 0.1em 0.16em; }
   mfrac > * { padding: 0.06em 0.12em; }
+  /* The word joiner keeps a full stop on the line of its formula. */
+  .inline-math { white-space: nowrap; }
+  .inline-math::after { content: "\\2060" / ""; }
   .equation { display: flex; flex-wrap: wrap; align-items: baseline; gap: 8px 0; min-height: 1.2em; font-variant-numeric: tabular-nums; }
 
   .row { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; }

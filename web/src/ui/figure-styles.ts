@@ -98,7 +98,7 @@ const controls = css`
     .choice, .slider { max-width: none; }
     .caption { font-size: 17px; }
     .tabs button { min-height: 36px; }
-    .wordy, .classes + .click { display: none; }
+    .wordy { display: none; }
     #adds { text-transform: capitalize; }
   }
 
@@ -107,9 +107,21 @@ const controls = css`
   .classes.note { gap: 4px 16px; margin-right: 10px; }
   .classes button { max-width: 100%; padding-inline: 9px; overflow-wrap: anywhere; }
   .classes button[aria-pressed="true"] { box-shadow: 0 0 0 1px var(--ink) inset; }
-  .history { margin-left: auto; gap: 0; }
+  .tools > .note { flex: 1 1 80px; line-height: 16px; }
+  .tools > .classes.note, .tools > .click:has(+ .hint) { flex: 0 1 auto; }
+  .actions { display: flex; gap: 4px; margin-left: auto; }
+  .zoom { display: flex; }
+  @media (pointer: fine) { .zoom button { min-width: 28px; } }
+  .zoom svg { width: 12px; fill: none; stroke: currentColor; stroke-width: 1.4; }
+  .history { gap: 0; }
   .click + .hint::before { content: "·" / ""; margin-right: 10px; }
-  @container (max-width: 480px) { .hint { order: 1; flex-basis: 100%; } .click + .hint::before { content: none; } }
+  @container (max-width: 480px) {
+    .actions { display: contents; }
+    .history, .zoom { margin-left: auto; }
+    .tools > :is(.hint, .classes + .click) { order: 1; flex-basis: 110px; }
+    .zoom { order: 1; }
+    .click + .hint::before { content: none; }
+  }
   .inspector {
     display: grid; gap: 6px; padding: 8px 10px; border: 1px solid var(--line); border-radius: 8px;
     background: var(--paper); box-shadow: 0 3px 14px #0003; font-size: 14px; overflow-wrap: anywhere;
@@ -150,12 +162,8 @@ const plot = css`
   :is(.tip, .inspector).below { transform: translate(calc(-100% * var(--share)), 22px); }
   .inspector { max-width: min(100%, 300px); }
   .tip b { margin-right: 4px; }
-  .badges { position: absolute; inset: 6px 96px auto 34px; display: grid; justify-items: center; gap: 4px; pointer-events: none; }
+  .badges { position: absolute; inset: 6px 34px auto; display: grid; justify-items: center; gap: 4px; pointer-events: none; }
   .badges button { min-height: 28px; font-size: 12.5px; pointer-events: auto; }
-  .zoom { position: absolute; top: 4px; right: 4px; display: flex; }
-  .zoom button { min-width: 28px; min-height: 28px; padding: 0; border-color: transparent; background: none; color: var(--muted); }
-  .zoom button:hover { border-color: var(--line); background: var(--paper); color: var(--ink); }
-  .zoom svg { width: 12px; fill: none; stroke: currentColor; stroke-width: 1.4; }
   @media print { .zoom, .badges { display: none; } }
   /* A quick fit is over before this shows. */
   .busy { animation: wait 0.3s step-end; }

@@ -4,7 +4,7 @@ import type { Figure } from "../figure/figure.ts";
 import { Frame } from "../geometry/frame.ts";
 import { clamp } from "../geometry/plane.ts";
 import { axesLayer } from "../layers/axes.ts";
-import type { Layer } from "../plot/scene.ts";
+import type { Layer, Scene } from "../plot/scene.ts";
 import { isRegression } from "../settings/table.ts";
 
 /** Past this, more pixels cost time and show nothing more. */
@@ -25,6 +25,7 @@ export function densityOf(canvas: HTMLCanvasElement): number {
 /** Draws the axes, and the layers over them, on a surface of the frame's size. */
 export function paint(surface: Surface, figure: Figure, layers: readonly Layer[]): void {
   const { frame, palette } = figure;
-  const scene = { surface, frame, palette, figure, lettered: [] };
+  const scene: Scene = { surface, frame, palette, figure, lettered: [], onTop: [] };
   for (const layer of [axesLayer, ...layers]) layer(scene);
+  for (const draw of scene.onTop) draw();
 }

@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { Figure } from "../figure/figure.ts";
-import { fitToPoints, ZOOM_STEP, zoomBy } from "../figure/zoom.ts";
+import { fitToPoints } from "../figure/zoom.ts";
 import { describeFit, describeRow } from "../fit/describe.ts";
 import type { Fit } from "../fit/fit.ts";
 import type { Position } from "../geometry/plane.ts";
@@ -48,17 +48,6 @@ function renderTip({ highlight, selected, points, frame, settings }: Figure, { d
   const [left, top] = frame.toPixels(point);
   return html`<div class="tip ${top < 70 ? "below" : ""}" aria-hidden="true" ${at([left, top])} ${properties({ "--share": left / frame.width })}>
     <b>${pointName(point, highlight)}</b> ${disclosed ? describeRow(disclosed, highlight, settings) : formatPosition(point)}
-  </div>`;
-}
-
-/** The plot has keys for these, so they are no stops for Tab. */
-function renderZoom(figure: Figure) {
-  const tool = (name: string, icon: string, act: () => void) =>
-    html`<button tabindex="-1" title=${name} aria-label=${name} @click=${act}><svg viewBox="0 0 12 12" aria-hidden="true"><path d=${icon} /></svg></button>`;
-  return html`<div class="zoom">
-    ${tool("Zoom out", "M1 6H11", () => zoomBy(figure, 1 / ZOOM_STEP))}
-    ${tool("Zoom in", "M1 6H11M6 1V11", () => zoomBy(figure, ZOOM_STEP))}
-    ${tool("Fit to points", "M1 4V1H4M8 1H11V4M11 8V11H8M4 11H1V8", () => fitToPoints(figure))}
   </div>`;
 }
 
@@ -125,7 +114,6 @@ export function renderPlot(pointer: PlotPointer, showing: () => Showing) {
         renderHandle(handle, pointer, () => showing().handles?.find(({ label }) => label === handle.label)),
     )}
     ${pointer.dragging || pointer.carried ? nothing : [renderInspector(pointer, disclosed), renderTip(figure, showing())]}
-    ${renderZoom(figure)}
     <div class="badges">
       ${pointer.carried ? html`<p class="badge">Click where ${pointer.carried.name} should go</p>` : nothing}
       ${figure.busy ? html`<p class="badge busy">Training…</p>` : nothing}

@@ -3,6 +3,7 @@ import { markerIcon } from "../drawing/markers.ts";
 import { newLabel } from "../figure/classes.ts";
 import { addOutlier, canKeepSupport, keepSupport } from "../figure/edits.ts";
 import type { Figure } from "../figure/figure.ts";
+import { fitToPoints, ZOOM_STEP, zoomBy } from "../figure/zoom.ts";
 import type { Fit } from "../fit/fit.ts";
 import { isClassification } from "../settings/table.ts";
 import { formatLabel } from "../text/format.ts";
@@ -32,6 +33,17 @@ function renderClasses(pointer: PlotPointer) {
   </div>`;
 }
 
+/** The plot has keys for these, so they are no stops for Tab. */
+function renderZoom(figure: Figure) {
+  const tool = (name: string, icon: string, act: () => void) =>
+    html`<button class="quiet" tabindex="-1" title=${name} aria-label=${name} @click=${act}><svg viewBox="0 0 12 12" aria-hidden="true"><path d=${icon} /></svg></button>`;
+  return html`<div class="zoom">
+    ${tool("Zoom out", "M1 6H11", () => zoomBy(figure, 1 / ZOOM_STEP))}
+    ${tool("Zoom in", "M1 6H11M6 1V11", () => zoomBy(figure, ZOOM_STEP))}
+    ${tool("Fit to points", "M1 4V1H4M8 1H11V4M11 8V11H8M4 11H1V8", () => fitToPoints(figure))}
+  </div>`;
+}
+
 export function renderTools(pointer: PlotPointer) {
   const { figure } = pointer;
   const { can, settings } = figure;
@@ -46,7 +58,10 @@ export function renderTools(pointer: PlotPointer) {
     ${renderClasses(pointer)}
     ${effect ? html`<span class="note click">Click the plot to ${effect}</span>` : nothing}
     ${settings.readonly || pointer.onEmpty ? nothing : html`<span class="note hint">Click a point to edit it</span>`}
-    ${settings.readonly && !can.undo && !can.redo && !can.reset ? nothing : history}
+    <div class="actions">
+      ${renderZoom(figure)}
+      ${settings.readonly && !can.undo && !can.redo && !can.reset ? nothing : history}
+    </div>
   </div>`;
 }
 
