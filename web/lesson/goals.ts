@@ -47,9 +47,8 @@ function moved({ points, before }: Moment): number {
 const isRinged = ({ fit }: Rest, index: number) => (fit?.rows[index]?.alpha ?? 0) > 0;
 const isPlain = ({ fit }: Rest, index = -1) => fit?.rows[index]?.alpha === 0;
 
-const hasFirstClasses = ({ points, first }: Moment) =>
-  points.length === first.points.length &&
-  points.every(({ label }, index) => label === first.points[index].label);
+const isHalved = ({ fit }: Rest, first: Rest) =>
+  !!fit && fit.model.width <= (first.fit?.model.width ?? 0) / 2;
 
 const streetOfAtLeast = (percent: number) =>
   fitted((fit, { settings }) => !settings.reveal && percentOf(attemptOf(fit, settings), fit) >= percent);
@@ -86,12 +85,10 @@ export const goals: Readonly<Record<string, readonly Part[]>> = {
     ),
   ],
   forces: [
-    fitted(
-      ({ model }, moment) =>
-        hasFirstClasses(moment) &&
-        isRinged(moment, moved(moment)) &&
-        model.width <= (moment.first.fit?.model.width ?? 0) / 2,
-    ),
+    (moment) =>
+      isRinged(moment, moved(moment)) &&
+      isHalved(moment, moment.first) &&
+      !isHalved(moment.before, moment.first),
   ],
   kkt: [(moment) => isPlain(moment.before, moved(moment)) && isRinged(moment, moved(moment))],
   "by-hand": [fitted(async (fit, { settings }) => (await mark(fit, settings)).solved)],
