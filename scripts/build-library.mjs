@@ -4,8 +4,8 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { build } from "esbuild";
-import { minifySync } from "vite";
 import { root } from "./shell.mjs";
+import { tighten } from "./tighten.mjs";
 
 const ENTRIES = {
   index: "wasm/src/index.ts",
@@ -16,14 +16,6 @@ const ENTRIES = {
 const GENERATED = { index: "wasm/generated", predict: "wasm/generated/predict" };
 /** Each edge runtime's export condition, and what it wants after the name of a .wasm file to give it compiled. */
 const EDGES = { workerd: "", "edge-light": "?module" };
-
-/** Vite's minifier, run after esbuild's, saves another twelfth of the gzipped JavaScript. */
-function tighten(code, format) {
-  const options = { module: format !== "cjs", compress: { target: "es2022" } };
-  const { code: smaller, errors } = minifySync(format === "cjs" ? "chunk.cjs" : "chunk.mjs", code, options);
-  if (errors.length > 0) throw new Error(errors[0].message);
-  return smaller;
-}
 
 /** The name and the text of each file. */
 async function bundle(options) {

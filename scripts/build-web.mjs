@@ -8,6 +8,7 @@ import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
 import { root } from "./shell.mjs";
+import { tighten } from "./tighten.mjs";
 
 const path = (...parts) => join(root, ...parts);
 const read = (name) => readFile(path(name), "utf8");
@@ -29,11 +30,10 @@ async function bundleElement(options) {
     minify: true,
     target: "es2022",
     legalComments: "none",
-    banner: { js: banner },
     write: false,
     ...options,
   });
-  return outputFiles[0].text;
+  return `${banner}\n${tighten(outputFiles[0].text, options.format)}\n`;
 }
 
 /** It imports the library, so that a program which uses both has one copy, and one pool of workers. */
@@ -46,7 +46,7 @@ function elementModule() {
 /** The byte order mark keeps Greek letters whole on a page that is not in UTF-8. */
 async function elementScript() {
   const alias = { widemargin: path("dist/index.js") };
-  return `\uFEFF${await bundleElement({ format: "iife", alias, footer: { js: legalComment } })}`;
+  return `\uFEFF${await bundleElement({ format: "iife", alias })}${legalComment}\n`;
 }
 
 async function elementTypes() {

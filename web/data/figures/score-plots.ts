@@ -42,10 +42,10 @@ export function residualPlot(residuals: readonly Pair[], epsilon: number, target
       x: { title: `predicted ${target}`, domain: domainOf(residuals.map(([at]) => at)), format: tick },
       y: { title: "true − predicted", domain: [-reach, reach], format: tick },
     });
-    const [left, right] = x.range();
+    const [left, right] = x.range;
     const marks = [
       svg`<path class="wash" d=${rectangle([left, y(epsilon)], right - left, y(-epsilon) - y(epsilon))} />`,
-      level(y(0), x.range(), "guide"),
+      level(y(0), x.range, "guide"),
       residuals.map(([predicted, error]) => dot([x(predicted), y(error)], "accent")),
     ];
     const description = `Residuals against predictions. The largest is ${amount(largest, 3)} in size.`;

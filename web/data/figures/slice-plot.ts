@@ -2,7 +2,7 @@ import { html, nothing, svg } from "lit";
 import { chart, trace } from "../../src/charts/chart.ts";
 import { fluid } from "../../src/charts/fluid.ts";
 import { type Axis, planeOf } from "../../src/charts/plane.ts";
-import type { Scale } from "../../src/charts/scale.ts";
+import { between, type Scale } from "../../src/charts/scale.ts";
 import { marker } from "../../src/charts/scatter.ts";
 import { markerIcon } from "../../src/drawing/markers.ts";
 import { polygon } from "../../src/drawing/paths.ts";
@@ -32,9 +32,8 @@ function field(surface: Surface, markerOf: (label: Label) => number, x: Scale, y
       "accent",
     );
   // Outlines close beyond the plot, where they are cut off.
-  const [across, up] = [x, y].map((scale) => scale.copy().domain([0, 1]).clamp(false));
   const outlinePath = (outline: Outline) =>
-    outline.map((ring) => polygon(ring.map(([i, j]) => [across(i), up(j)]))).join("");
+    outline.map((ring) => polygon(ring.map(([i, j]) => [between(x.range, i), between(y.range, j)]))).join("");
   if (surface.kind === "levels") {
     return surface.levels.map(({ ground }) => svg`<path class="level" d=${outlinePath(ground)} />`);
   }
@@ -102,7 +101,7 @@ export function slicePlot({ scatter, places, axes, surface: outcome }: Slice, re
         support ? ring : nothing,
       ];
     });
-    const [[left, right], [bottom, top]] = [x.range(), y.range()];
+    const [[left, right], [bottom, top]] = [x.range, y.range];
     const box = [left, top, right - left, bottom - top];
     const ground = svg`<svg x=${left} y=${top} width=${box[2]} height=${box[3]} viewBox=${box.join(" ")}>
       ${surface ? field(surface, markerOf, x, y) : nothing}

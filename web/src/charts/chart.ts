@@ -41,7 +41,7 @@ export function bottomAxis(
   values: readonly number[],
   format: Format = formatNumber,
 ): SVGTemplateResult {
-  return svg`${level(top, x.range(), "axis")}${values.map((value) => [
+  return svg`${level(top, x.range, "axis")}${values.map((value) => [
     upright(x(value), [top, top + 4], "axis"),
     label(format(value), [x(value), top + 16], "middle"),
   ])}`;

@@ -73,7 +73,7 @@ export function lossChart(figure: Figure, fit: Fit) {
       { label: "Each point’s loss", marks, describe },
       chart(
         HEIGHT,
-        svg`${plane().axes} ${curves} ${upright(x(value), y.range(), "guide")} ${others.map((pixel) => pixel && dot(pixel, "hollow"))}
+        svg`${plane().axes} ${curves} ${upright(x(value), y.range, "guide")} ${others.map((pixel) => pixel && dot(pixel, "hollow"))}
           ${scatter(marks)} ${litMark(marks, figure)}`,
       ),
     );

@@ -7,7 +7,7 @@ import { html, svg } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { ACROSS, chart, dot, label, trace, WIDTH } from "../../charts/chart.ts";
 import { type Axis, planeOf } from "../../charts/plane.ts";
-import type { Scale } from "../../charts/scale.ts";
+import type { LinearScale } from "../../charts/scale.ts";
 import { polygon } from "../../drawing/paths.ts";
 import type { Figure } from "../../figure/figure.ts";
 import type { Fit, TwoClassFit } from "../../fit/fit.ts";
@@ -46,9 +46,9 @@ function dualOf(fit: TwoClassFit): (first: number, second: number) => number {
   };
 }
 
-function contourLines(fit: TwoClassFit, x: Scale, y: Scale) {
+function contourLines(fit: TwoClassFit, x: LinearScale, y: LinearScale) {
   const dual = dualOf(fit);
-  const [[left, right], [bottom, top]] = [x.range(), y.range()];
+  const [[left, right], [bottom, top]] = [x.range, y.range];
   const [across, down] = [(right - left) / (PLACES - 1), (bottom - top) / (PLACES - 1)];
   const heights = range(PLACES ** 2).map((k) =>
     dual(x.invert(left + across * (k % PLACES)), y.invert(top + down * Math.floor(k / PLACES))),
