@@ -49,6 +49,7 @@ test("coordinates take fractions and decimal commas, and refuse what is ambiguou
   await open(page, FOUR);
   await expect(page.getByText("Click a point to edit it")).toBeVisible();
   await clickAt(page, { x: 2, y: 0 });
+  const plot = await page.locator(".plot").boundingBox();
   for (const [typed, y] of [
     ["1/2", 0.5],
     ["-0,25", -0.25],
@@ -58,7 +59,25 @@ test("coordinates take fractions and decimal commas, and refuse what is ambiguou
     await page.keyboard.press("Enter");
     expect((await pointsOf(page))[2].y).toBe(y);
   }
-  await expect(page.getByRole("alert")).toContainText("no comma between thousands");
+  const complaint = page.getByRole("group", { name: "Selected point" }).getByRole("alert");
+  await expect(complaint).toContainText("no comma between thousands");
+  expect(await page.locator(".plot").boundingBox()).toEqual(plot);
+  await page.getByLabel("x₂").fill("1");
+  await page.keyboard.press("Enter");
+  await expect(complaint).toBeEmpty();
+});
+
+test("a point that is typed far away leaves the others clear of the plot's edge", async ({ page }) => {
+  await open(page, FOUR);
+  await clickAt(page, { x: 2, y: 0 });
+  await page.getByLabel("x₁").fill("400");
+  await page.keyboard.press("Enter");
+  await settled(page);
+  const plot = await page.locator(".plot").boundingBox();
+  for (const point of await pointsOf(page)) {
+    const { x } = await pixelOf(page, point);
+    expect(Math.min(x - plot.x, plot.x + plot.width - x)).toBeGreaterThan(30);
+  }
 });
 
 test("each press of an arrow key is one undo, however long it is held", async ({ page }) => {

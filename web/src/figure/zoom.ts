@@ -54,7 +54,9 @@ export function bringIntoView(figure: Figure, place: Position): void {
   const [x, y] = (["x", "y"] as const).map((axis) => {
     const [[low, high], value] = [frame[axis], place[axis]];
     const room = 0.08 * (Math.max(high, value) - Math.min(low, value));
-    return tidy([Math.min(low, value - room), Math.max(high, value + room)]);
+    // What was in view shrinks, and would end up under the axis's own values.
+    const kept = room - 0.08 * (high - low);
+    return tidy([Math.min(low - kept, value - room), Math.max(high + kept, value + room)]);
   });
   if ([x, y].every(isUsable)) figure.zoomTo({ x, y });
 }

@@ -44,7 +44,7 @@ export function drawLabel(
   const { surface, frame, palette, figure, lettered } = scene;
   if (!frame.contains(frame.toData(...anchor))) return;
   const font = { family: palette.font, size };
-  const [across, down] = [surface.widthOf(text, font) / 2 + 1, size / 2];
+  const [across, down] = [surface.widthOf(text, font) / 2 + 2, size / 2];
   const boxes = TURNS.map((turn): Box => {
     const angle = Math.atan2(direction[1], direction[0]) + turn;
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];

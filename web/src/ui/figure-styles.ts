@@ -129,7 +129,10 @@ const controls = css`
   }
   .inspector > :first-child { padding-right: 28px; }
   .inspector .close { position: absolute; top: 3px; right: 3px; min-width: 32px; min-height: 32px; font-size: 18px; }
-  .inspector input[type="text"] { width: 62px; }
+  .inspector input[type="text"] { width: 62px; margin-inline: 2px; }
+  .complaint { margin: 0; color: var(--danger); font-size: 13px; }
+  .complaint:empty { position: absolute; }
+  .editors:has(.complaint:not(:empty)) + .note { display: none; }
   /* The arrow keys need to see round their point. Tab still reaches what is folded away. */
   .plot:has(> canvas:focus-visible):not(:hover) .inspector > :not(:first-child) { position: absolute; width: 1px; height: 1px; overflow: hidden; opacity: 0; }
   .inspector i { font-family: var(--serif); font-size: 16px; }

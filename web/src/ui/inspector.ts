@@ -30,14 +30,12 @@ function renderEditors(pointer: PlotPointer, index: number) {
       const field = event.target as HTMLInputElement;
       const value = THOUSANDS.test(field.value) ? Number.NaN : parseTyped(field.value);
       field.value = text;
-      figure.notices.delete(axis);
+      // In the editor, since a notice above the plot would move it.
+      const complaint = field.closest(".editors")?.querySelector(".complaint") as Element;
+      complaint.textContent = isCoordinate(value)
+        ? ""
+        : `${title} must be a number such as 1.5, 1,5 or 3/2, with no comma between thousands.`;
       if (isCoordinate(value)) movePoint(figure, index, { ...point, [axis]: value });
-      else
-        figure.notices.set(
-          axis,
-          `${title} must be a number such as 1.5, 1,5 or 3/2, with no comma between thousands.`,
-        );
-      figure.refresh();
     };
     return html`<label><i>${title}</i> <input type="text" autocomplete="off" .value=${text} @change=${change} /></label>`;
   };
@@ -52,6 +50,7 @@ function renderEditors(pointer: PlotPointer, index: number) {
   return html`<div class="row editors">
     ${coordinate("x")} ${coordinate("y")} ${isClassification(settings) ? classChoice : nothing}
     <span class="row">${button("Move to…", carry)} ${button("Delete", remove)}</span>
+    <p class="complaint" role="alert"></p>
   </div>`;
 }
 
