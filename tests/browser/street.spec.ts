@@ -1,6 +1,6 @@
 import { expect, test } from "@playwright/test";
 import { coverage, hasColor, placesOnLevel, ringedPoints } from "./drawing.ts";
-import { clickAt, open, pointsOf, press, pull, settled } from "./helpers.ts";
+import { clickAt, open, pointsOf, press, pull, reopen, settled } from "./helpers.ts";
 
 const ofModel = (page, read) => page.evaluate(`(${read})(document.querySelector("wide-margin").model)`);
 const supportOf = (page) => ofModel(page, (model) => [...model.support]);
@@ -44,6 +44,22 @@ test("a curved street is drawn where the model has it", async ({ page }) => {
   await open(page, "sample=moons&c=Infinity");
   await expectStreetDrawn(page);
   expect(await ringedPoints(page)).toEqual(await supportOf(page));
+});
+
+test("a curved street follows a drag, and at rest is the very picture that its link gives", async ({
+  page,
+}) => {
+  await open(page, "sample=moons");
+  const point = (await pointsOf(page))[(await supportOf(page))[0]];
+  await pull(page, point, { x: point.x + 0.3, y: point.y + 0.3 });
+  await expectStreetDrawn(page);
+  await page.mouse.up();
+  await page.mouse.move(0, 0);
+  await settled(page);
+  const picture = () => page.locator("wide-margin").evaluate((element) => element.toSvg());
+  const dragged = await picture();
+  await reopen(page);
+  expect((await picture()) === dragged).toBe(true);
 });
 
 test("a point on the margin with a = 0 has no ring", async ({ page }) => {

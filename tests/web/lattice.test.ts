@@ -3,30 +3,15 @@ import { polyline } from "../../web/src/drawing/paths.ts";
 import { Frame } from "../../web/src/geometry/frame.ts";
 import { type Evaluate, Lattice } from "../../web/src/plot/lattice.ts";
 
-const frameOf = (width: number, height: number) => new Frame(width, height, { x: [-4, 4], y: [-3, 3] }, true);
+const frame = new Frame(640, 480, { x: [-4, 4], y: [-3, 3] }, true);
 
 const everywhere =
   (f: (x: number, y: number) => number): Evaluate =>
   ({ data }) =>
     Float64Array.from({ length: data.length / 2 }, (_, k) => f(data[2 * k], data[2 * k + 1]));
 
-test.each([
-  [640, 480],
-  [647, 473],
-])("a gentle lattice of %i × %i gives a cubic exactly, from under a third of the places", (width, height) => {
-  const cubic = everywhere((x, y) => x ** 3 - 2 * x * y * y + y);
-  let asked = 0;
-  const gentle = new Lattice(frameOf(width, height), 7, true).sample((grid) => {
-    asked += grid.data.length / 2;
-    return cubic(grid);
-  });
-  const exact = new Lattice(frameOf(width, height), 7).sample(cubic);
-  expect([...gentle]).toEqual(Array.from(exact, (value) => expect.closeTo(value, 9)));
-  expect(asked).toBeLessThan(exact.length / 3);
-});
-
 test("a contour follows its level across the plot, and closes outside it with a few corners", () => {
-  const lattice = new Lattice(frameOf(640, 480), 8);
+  const lattice = new Lattice(frame, 8);
   const scores = lattice.sample(everywhere((x) => x));
   const { rings } = lattice.trace(scores, 1.05);
   expect(rings).toHaveLength(1);

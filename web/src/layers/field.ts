@@ -26,9 +26,7 @@ function drawRegions({ surface, palette, figure }: Scene, regions: readonly Regi
 
 /** The model's shaded field, with the contours f = −1, 0 and +1; for regression, its curve and tube. */
 export function fieldLayer(fit: Fit): Layer {
-  return fit.task === "regression"
-    ? tubeLayer(fit)
-    : (scene) => drawRegions(scene, regionsOf(fit, scene.frame));
+  return fit.task === "regression" ? tubeLayer(fit) : (scene) => drawRegions(scene, regionsOf(fit, scene));
 }
 
 /** The street of any function of the plane. `labels` are the negative class and the positive one. */

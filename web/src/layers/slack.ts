@@ -4,7 +4,7 @@ import { hasSlack, isFlat } from "../fit/readings.ts";
 import type { Frame } from "../geometry/frame.ts";
 import type { Pixel } from "../geometry/plane.ts";
 import { regionsOf } from "../plot/regions.ts";
-import { type Layer, markerOf } from "../plot/scene.ts";
+import { type Layer, markerOf, type Scene } from "../plot/scene.ts";
 
 /** More whiskers than this would hide the street. */
 export const MAX_WHISKERS = 150;
@@ -33,7 +33,8 @@ function nearestOn(
 }
 
 /** Where the point would have to be to need no slack. */
-function whiskerEnd(fit: Fit, index: number, frame: Frame): Pixel | undefined {
+function whiskerEnd(fit: Fit, index: number, scene: Scene): Pixel | undefined {
+  const { frame } = scene;
   const point = fit.points[index];
   const { slack, value } = fit.rows[index];
   if (fit.task === "regression") return frame.toPixels({ x: point.x, y: point.y - Math.sign(value) * slack });
@@ -43,7 +44,7 @@ function whiskerEnd(fit: Fit, index: number, frame: Frame): Pixel | undefined {
     const step = ((point.label === fit.model.classes[1] ? 1 : -1) * slack) / (w1 * w1 + w2 * w2);
     return frame.toPixels({ x: point.x + step * w1, y: point.y + step * w2 });
   }
-  const regions = regionsOf(fit, frame);
+  const regions = regionsOf(fit, scene);
   const margin =
     fit.task === "one-class"
       ? regions[0].levels[0]
@@ -60,11 +61,12 @@ export const withWhiskers = (fit: Fit) =>
 /** A whisker from each point that has slack, back to its own margin. */
 export const slackLayer =
   (fit: Fit): Layer =>
-  ({ surface, frame, palette, figure }) => {
+  (scene) => {
+    const { surface, frame, palette, figure } = scene;
     const all = withWhiskers(fit);
     const shown = all.length <= MAX_WHISKERS ? all : all.filter((index) => index === figure.highlight);
     for (const index of shown) {
-      const end = whiskerEnd(fit, index, frame);
+      const end = whiskerEnd(fit, index, scene);
       if (!end) continue;
       const lit = index === figure.highlight;
       const stroke = palette.classes[markerOf(figure, fit.points[index])];

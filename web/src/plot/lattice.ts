@@ -13,44 +13,31 @@ export interface Level {
   readonly path: string;
 }
 
-/**
- * From rows of `length` values to columns of `finer`, at half the spacing, which start at each row's second value.
- * The new values lie on the cubic through their four neighbours. Done twice, it gives rows again.
- */
-function subdivide(values: Float64Array, length: number, finer: number): Float64Array {
-  const rows = values.length / length;
-  const result = new Float64Array(rows * finer);
-  for (let row = 0; row < rows; row++) {
-    for (let place = 0; place < finer; place++) {
-      const k = row * length + 1 + (place >> 1);
-      result[place * rows + row] =
-        place % 2 ? (9 * (values[k] + values[k + 1]) - values[k - 1] - values[k + 2]) / 16 : values[k];
-    }
-  }
-  return result;
-}
-
 /** Places `cell` pixels apart, from a little outside the plot on every side. */
 export class Lattice {
   readonly #across: number;
   readonly #down: number;
 
-  /** A `gentle` function changes so little in two cells that it is evaluated at a quarter of the places. */
   constructor(
     readonly frame: Frame,
     readonly cell: number,
-    readonly gentle = false,
   ) {
     this.#across = Math.ceil(frame.width / cell) + 3;
     this.#down = Math.ceil(frame.height / cell) + 3;
   }
 
   sample(evaluate: Evaluate): Float64Array {
-    const { cell } = this;
-    if (!this.gentle) return evaluate(this.#grid(-cell, cell, this.#across, this.#down));
-    const [across, down] = [this.#across, this.#down].map((count) => (count >> 1) + 3);
-    const coarse = evaluate(this.#grid(-3 * cell, 2 * cell, across, down));
-    return subdivide(subdivide(coarse, across, this.#across), down, this.#down);
+    const { frame, cell } = this;
+    const data = new Float64Array(2 * this.#across * this.#down);
+    for (let k = 0; k < data.length / 2; k++) {
+      const { x, y } = frame.toData(
+        ((k % this.#across) - 1) * cell,
+        (Math.floor(k / this.#across) - 1) * cell,
+      );
+      data[2 * k] = x;
+      data[2 * k + 1] = y;
+    }
+    return evaluate({ data, columns: 2 });
   }
 
   trace(scores: Float64Array, threshold: number): Level {
@@ -71,19 +58,5 @@ export class Lattice {
     const runs = (axis: number, size: number) =>
       place[axis] % size === 0 && before?.[axis] === place[axis] && after?.[axis] === place[axis];
     return runs(0, this.#across) || runs(1, this.#down);
-  }
-
-  /** It starts `first` pixels from the plot's top left corner, both across and down. */
-  #grid(first: number, spacing: number, across: number, down: number) {
-    const data = new Float64Array(2 * across * down);
-    for (let k = 0; k < across * down; k++) {
-      const { x, y } = this.frame.toData(
-        first + (k % across) * spacing,
-        first + Math.floor(k / across) * spacing,
-      );
-      data[2 * k] = x;
-      data[2 * k + 1] = y;
-    }
-    return { data, columns: 2 } as const;
   }
 }

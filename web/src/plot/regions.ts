@@ -2,8 +2,10 @@ import type { Fit, RegressionFit } from "../fit/fit.ts";
 import { isFlat } from "../fit/readings.ts";
 import { pairsOf } from "../fit/rows.ts";
 import type { Frame } from "../geometry/frame.ts";
+import { clamp } from "../geometry/plane.ts";
 import type { Label } from "../geometry/points.ts";
 import { type Evaluate, Lattice, type Level } from "./lattice.ts";
+import type { Scene } from "./scene.ts";
 
 /** One class's ground: inside its boundary, then beyond its margin, then deeper still. */
 export interface Region {
@@ -15,8 +17,8 @@ const LEVELS = [0, 1, 2, 3];
 export const SMOOTH_CELL = 7;
 /** Kernel values that one picture may cost: for smooth curves, and to show the kernel's smallest feature at all. */
 const BUDGET = { smooth: 3e6, detailed: 12e6 };
-/** From this many cells in the kernel's smallest feature, a cubic over two cells errs less than a chord over one. */
-const GENTLE_CELLS = 6;
+/** In a drag, cells may double, as long as an RBF kernel's smallest feature spans this many. */
+const DRAFT_CELLS = 3;
 
 export function twoClassRegions(evaluate: Evaluate, labels: readonly Label[], lattice: Lattice): Region[] {
   const f = lattice.sample(evaluate);
@@ -27,17 +29,17 @@ export function twoClassRegions(evaluate: Evaluate, labels: readonly Label[], la
 }
 
 /** Fine enough for the kernel's smallest feature, as far as the budget goes. */
-function latticeFor({ settings, model, task }: Fit, frame: Frame): Lattice {
-  if (settings.kernel === "linear") return new Lattice(frame, task === "multi-class" ? 3 : 24);
+function cellFor({ settings, model, task }: Fit, frame: Frame, draft: boolean): number {
+  if (settings.kernel === "linear") return task === "multi-class" ? 3 : 24;
   const feature = settings.kernel === "rbf" ? frame.xScale / Math.sqrt(2 * settings.gamma) : Infinity;
   const cellAt = (budget: number) => Math.sqrt((frame.width * frame.height * model.support.length) / budget);
   const smooth = Math.max(task === "multi-class" ? 5 : SMOOTH_CELL, cellAt(BUDGET.smooth));
   const cell = Math.max(Math.min(feature / 5, smooth), cellAt(BUDGET.detailed), 2.5);
-  return new Lattice(frame, cell, settings.kernel === "rbf" && feature >= GENTLE_CELLS * cell);
+  return draft && settings.kernel === "rbf" ? clamp(feature / DRAFT_CELLS, cell, 2 * cell) : cell;
 }
 
-function findRegions(fit: Exclude<Fit, RegressionFit>, frame: Frame): Region[] {
-  const lattice = latticeFor(fit, frame);
+function findRegions(fit: Exclude<Fit, RegressionFit>, frame: Frame, cell: number): Region[] {
+  const lattice = new Lattice(frame, cell);
   // Where w = 0, what is left of it must not draw a boundary.
   const evaluate: Evaluate = (grid) =>
     isFlat(fit)
@@ -64,12 +66,16 @@ function findRegions(fit: Exclude<Fit, RegressionFit>, frame: Frame): Region[] {
   });
 }
 
-const known = new WeakMap<Fit, { frame: Frame; regions: Region[] }>();
+const known = new WeakMap<Fit, { frame: Frame; cell: number; regions: Region[] }>();
 
-export function regionsOf(fit: Exclude<Fit, RegressionFit>, frame: Frame): readonly Region[] {
+export function regionsOf(
+  fit: Exclude<Fit, RegressionFit>,
+  { frame, figure }: Pick<Scene, "frame" | "figure">,
+): readonly Region[] {
+  const cell = cellFor(fit, frame, figure.gesturing);
   let entry = known.get(fit);
-  if (entry?.frame !== frame) {
-    entry = { frame, regions: findRegions(fit, frame) };
+  if (entry?.frame !== frame || entry.cell > cell) {
+    entry = { frame, cell, regions: findRegions(fit, frame, cell) };
     known.set(fit, entry);
   }
   return entry.regions;
