@@ -52,3 +52,7 @@ target_link_options(
   -sMINIMAL_RUNTIME
   -sMINIMAL_RUNTIME_STREAMING_WASM_COMPILATION
   -sINCOMING_MODULE_JS_API=wasm)
+
+# An engine optimises whole functions, and a running call stays unoptimised. So a short first call is quick only
+# if its loops stay in small functions, which Binaryen would merge into their one caller.
+target_link_options(glue PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40)
