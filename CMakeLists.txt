@@ -12,7 +12,7 @@ option(WIDEMARGIN_SANITIZE "Build with the address and undefined-behaviour sanit
 
 # No fused multiply-add, so that the same input gives the same bits everywhere.
 add_compile_options(-ffp-contract=off)
-add_compile_options(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers -Wno-unknown-pragmas)
 if(WIDEMARGIN_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)

@@ -5,16 +5,19 @@ set(hot_sources
     src/kernel/dear_rows.cpp
     src/kernel/evaluator.cpp
     src/kernel/frame.cpp
+    src/kernel/indicator_tiles.cpp
+    src/kernel/integer_tiles.cpp
     src/kernel/lattice.cpp
     src/kernel/panel.cpp
     src/kernel/points.cpp
     src/kernel/row_cache.cpp
-    src/prediction/hyperplanes.cpp
     src/linear/losses.cpp
     src/linear/products.cpp
     src/linear/sweep.cpp
     src/prediction/hyperplanes.cpp
     src/prediction/scores.cpp
+    src/prediction/screen.cpp
+    src/prediction/sparse_weights.cpp
     src/reduced/feature_row.cpp
     src/solver/proximal_newton.cpp
     src/solver/smo.cpp
@@ -31,5 +34,6 @@ target_include_directories(widemargin_core PUBLIC include PRIVATE src)
 target_link_libraries(widemargin_core PRIVATE Eigen3::Eigen)
 
 if(EMSCRIPTEN)
-  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)
+  # Engines unroll small loops themselves.
+  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "-O2;-mllvm;-unroll-runtime=false")
 endif()

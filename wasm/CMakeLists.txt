@@ -4,7 +4,8 @@ target_include_directories(common PUBLIC ../core/include)
 # In this order, since the later library replaces the earlier one's functions.
 target_link_libraries(common PUBLIC embind --js-library=${CMAKE_CURRENT_SOURCE_DIR}/unused.js)
 
-add_executable(glue bindings.cpp)
+add_executable(glue vectors.cpp bindings.cpp)
+set_source_files_properties(vectors.cpp PROPERTIES COMPILE_OPTIONS $<$<STREQUAL:$<TARGET_PROPERTY:NAME>,glue>:-O2>)
 target_link_libraries(glue PRIVATE common widemargin_core)
 
 # The module of widemargin/predict compiles its part of the core again, with even its loops made for size.
@@ -20,7 +21,7 @@ target_include_directories(small_core PRIVATE ../core/include ../core/src)
 find_package(Eigen3 REQUIRED NO_MODULE)
 target_link_libraries(small_core PRIVATE Eigen3::Eigen)
 
-add_executable(predict_glue $<TARGET_OBJECTS:common>)
+add_executable(predict_glue vectors.cpp)
 target_link_libraries(predict_glue PRIVATE common small_core)
 
 set_target_properties(glue predict_glue PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/unused.js)
@@ -55,4 +56,5 @@ target_link_options(
 
 # An engine optimises whole functions, and a running call stays unoptimised. So a short first call is quick only
 # if its loops stay in small functions, which Binaryen would merge into their one caller.
+target_link_options(glue PRIVATE -Wl,-mllvm,-unroll-runtime=false)
 target_link_options(glue PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40)

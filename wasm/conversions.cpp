@@ -5,6 +5,8 @@
 #include <initializer_list>
 #include <utility>
 
+#include "vectors.h"
+
 namespace widemargin::js {
 namespace {
 
@@ -42,9 +44,16 @@ val view_of(const std::vector<T>& values) {
 }
 
 template <class T>
+void append_array(std::vector<T>& values, const val& array) {
+  const std::size_t start = values.size();
+  resize(values, start + length(array));
+  if (values.size() > start) view_of(values).template call<void>("set", array, start);
+}
+
+template <class T>
 std::vector<T> read_array(const val& array) {
-  std::vector<T> values(length(array));
-  if (!values.empty()) view_of(values).template call<void>("set", array);
+  std::vector<T> values;
+  append_array(values, array);
   return values;
 }
 
@@ -135,14 +144,14 @@ Matrix read_matrix(const val& matrix) {
 }
 
 void append_entries(Matrix& matrix, const val& part, int total) {
-  const Matrix more = read_matrix(part);
-  const auto extend = [total](auto& entries, const auto& further) {
-    if (!further.empty()) entries.reserve(total);
-    append(entries, further);
+  const auto extend = [total](auto& entries, const val& further) {
+    if (entries.empty()) return;
+    entries.reserve(total);
+    append_array(entries, further);
   };
-  extend(matrix.values, more.values);
-  extend(matrix.singles, more.singles);
-  extend(matrix.indices, more.indices);
+  extend(matrix.values, part["values"]);
+  extend(matrix.singles, part["values"]);
+  extend(matrix.indices, part["indices"]);
 }
 
 TrainingSpec read_training_spec(const val& spec) {

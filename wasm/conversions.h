@@ -17,7 +17,7 @@ using emscripten::val;
 /// `undefined` gives an empty vector.
 std::vector<double> read_doubles(const val& array);
 Matrix read_matrix(const val& matrix);
-/// Adds the values and indices of `part` to those of `matrix`, which will have `total` in the end.
+/// Adds the values and indices of `part` to those that `matrix` has. It will have `total` in the end.
 void append_entries(Matrix& matrix, const val& part, int total);
 TrainingSpec read_training_spec(const val& spec);
 Model read_model(const val& spec);

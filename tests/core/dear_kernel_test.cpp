@@ -67,6 +67,59 @@ TEST_CASE("values on a lattice are symmetric, and within the stated rounding") {
   }
 }
 
+TEST_CASE("indicators are counted, whichever value is a column's commonest") {
+  const Formulation formulation = GENERATE(from_range(formulations));
+  const KernelName kernel = GENERATE(KernelName::rbf, KernelName::poly);
+  TrainingSpec spec = clouds(formulation, kernel, {.rows = 210, .columns = 30}, 8);
+  for (int cell = 0; cell < count(spec.X.values); ++cell)
+    spec.X.values[cell] = spec.X.values[cell] > (cell % 3 == 0 ? -1.2 : 1.2) ? 0.5 : 0;
+  const TrainingResult result = train(spec);
+  CHECK(result.paths[Path::indicators] == 1);
+  CHECK(faults(spec, result) == no_faults);
+
+  const Space space = space_of(spec);
+  REQUIRE(space.has_indicators());
+  const auto values = kernel_matrix<float>(space);
+  for (int a = 0; a < spec.X.rows; a += 11) {
+    for (int b = 0; b < spec.X.rows; ++b) {
+      REQUIRE(values[a][b] == values[b][a]);
+      REQUIRE(std::abs(values[a][b] - kernel_value(spec, {.gamma = spec.kernel.gamma}, a, b)) <=
+              8 * roundoff<float> * std::sqrt(space.magnitude(a, false) * space.magnitude(b, false)));
+    }
+  }
+}
+
+TEST_CASE("a second value in a column, or more entries than a byte counts, rules counting out") {
+  constexpr int columns = 900;
+  TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf, {.rows = 40, .columns = columns}, 9);
+  for (double& value : spec.X.values) value = value > 1.8 ? 1 : 0;
+  REQUIRE(space_of(spec).has_indicators());
+  const auto last_row = spec.X.values.end() - columns;
+  SECTION("of another size") { *last_row = 2; }
+  SECTION("of the other sign") { std::fill_n(last_row, 100, -1); }
+  SECTION("256 of them") { std::fill_n(last_row, 256, 1); }
+  CHECK_FALSE(space_of(spec).has_indicators());
+}
+
+TEMPLATE_TEST_CASE("words that most sparse rows share give the values that rare ones do", "", float, double) {
+  TrainingSpec spec =
+      clouds(Formulation::svc, KernelName::rbf, {.rows = 70, .columns = 900, .density = 0.01}, 10);
+  for (int row = 0; row < spec.X.rows; ++row)
+    spec.X.values[(row * spec.X.columns) + (row % 3 * 256)] = 1 + (row % 5);
+  const Space space = space_of(spec);
+  REQUIRE(space.is_wide());
+  const auto values = kernel_matrix<TestType>(space);
+  for (int a = 0; a < spec.X.rows; ++a) {
+    // No column is common in a panel of one point.
+    Panel<TestType> alone(space, std::array{a});
+    std::vector<TestType> value(alone.width());
+    for (int b = 0; b < spec.X.rows; ++b) {
+      alone.evaluate(space.points(), std::array{b}, std::array{value.data()}.data());
+      REQUIRE(values[b][a] == value[0]);
+    }
+  }
+}
+
 TEST_CASE("one cell off the lattice, or too large for it, rules integers out") {
   TrainingSpec spec = pixels(KernelName::rbf, 1, [](int k) { return k; });
   // In the last row, which is not sampled.
@@ -132,6 +185,7 @@ TEST_CASE("batches, foresight and eviction change no bit of a fit") {
   spec.tuning.batches = {
       .mirror_work = 0, .dear_work = 0, .largest = 24, .loading_values = 0, .lone_factor = 10};
   spec.cache_bytes = 2e5;
+  spec.tuning.batches.whole_share = 2;
   const TrainingResult batched = train(spec, 1000);
   for (const Path path : {Path::waiting_row, Path::foreseen_rows, Path::batch_by_pass, Path::batch_by_panel,
                           Path::evicted_rows}) {
@@ -140,6 +194,18 @@ TEST_CASE("batches, foresight and eviction change no bit of a fit") {
   }
   for (int pair = 0; pair < pair_count(4); ++pair)
     CHECK(batched.outcomes[0].machines[pair].coef == plain.outcomes[0].machines[pair].coef);
+}
+
+TEST_CASE("the whole matrix is computed only where most rows are support vectors, and changes no bit") {
+  const double apart = GENERATE(0.02, 1.0);
+  TrainingSpec spec =
+      clouds(Formulation::svc, KernelName::rbf, {.rows = 500, .columns = 130, .apart = apart}, 6);
+  spec.tuning.working_set.whole_first_size = 0;
+  spec.cache_bytes = GENERATE(5e5, 1e9);
+  const TrainingResult result = train(spec, 1e5);
+  CHECK(result.paths[Path::whole_matrix] == (apart < 1 ? 1 : 0));
+  spec.tuning.batches.dear_work = infinity;
+  CHECK(train(spec).outcomes[0].machines[0].coef == result.outcomes[0].machines[0].coef);
 }
 
 TEST_CASE("where single precision falls just short, only the rows in doubt are refined") {

@@ -1,4 +1,5 @@
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <cmath>
 
 #include "prediction/scores.h"
@@ -66,4 +67,21 @@ TEST_CASE("held-out rows get the predictions of a model fitted without them") {
   spec.sample_weight.clear();
   for (int row = 0; row < 30; ++row) spec.held_out.push_back(row);
   CHECK(train(spec).outcomes.front().held_out == expected);
+}
+
+TEST_CASE("many linear pairs give the same bits from sparse weights, groups of rows and lone rows") {
+  const double density = GENERATE(0.015, 1.0);
+  const Shape shape{.rows = 63, .columns = 300, .classes = 10, .density = density};
+  TrainingSpec spec = clouds(Formulation::svc, KernelName::linear, shape, 3);
+  spec.scaling = GENERATE(ScalingRule::none, ScalingRule::range);
+  Model model = model_of(spec, train(spec));
+  Predictor summed(model);
+  add_weights(model);
+  Predictor weighted(model);
+  const std::vector<double> lone = weighted.decision_values(to_sparse(spec.X));
+  CHECK(weighted.decision_values(spec.X) == lone);
+  CHECK(summed.decision_values(spec.X) == lone);
+  CHECK(summed.decision_values(to_sparse(spec.X)) == lone);
+  for (const int machine : {0, 20, 44})
+    CHECK(summed.linear_form(machine).coef == weighted.linear_form(machine).coef);
 }

@@ -116,6 +116,7 @@ Tuning tiny_tuning() {
   tuning.cache.most_rows = tuning.cache.path_rows = tuning.cache.most_linear_rows = 48;
   tuning.cache.linear_rows = 32;
   tuning.sample.least_rows = 40;
+  tuning.sample.stride = 5;
   tuning.sample.doubtful_rows = 4;
   tuning.shrinking.least_fresh = tuning.shrinking.least_linear_fresh = 16;
   tuning.working_set.largest = 32;

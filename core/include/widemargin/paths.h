@@ -10,6 +10,7 @@ namespace widemargin {
 enum class Path : std::uint8_t {
   // Starts.
   sample_start,
+  doubtful_start,
   trial_smo,
   newton_start,
   coordinate_round,
@@ -26,8 +27,10 @@ enum class Path : std::uint8_t {
   interior_point,
   // Kernel values.
   lattice,
+  indicators,
   waiting_row,
   foreseen_rows,
+  whole_matrix,
   batch_by_pass,
   batch_by_panel,
   evicted_rows,

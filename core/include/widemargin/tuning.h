@@ -25,7 +25,7 @@ struct Tuning {
   struct Cache {
     /// Kernel rows are stored for up to this many rows × √(the work of a value). In a larger problem,
     /// computing a value again is as quick as fetching it.
-    double rows_at_unit_cost = 8000;
+    double rows_at_unit_cost = 5000;
     /// Past this many, even the rows of the free variables take too much room.
     int most_rows = 12000;
     /// Along a path of C each kernel row is used again, so up to this many are always worth storing.
@@ -42,6 +42,8 @@ struct Tuning {
     double least_entries = 12;
     /// Where few entries have a neighbour, as in one-hot columns, pairing them saves nothing.
     double most_pairs_per_entry = 0.8;
+    /// With fewer entries in a row, unpacking the counts of 0/1 columns costs what they save.
+    double least_indicators = 3;
   } lattice;
 
   /// None of these changes a bit of the result.
@@ -58,19 +60,26 @@ struct Tuning {
     double lone_factor = 1.5;
     /// With a larger share of the points waiting, a whole row costs little more than their part of it.
     double most_waiting_share = 0.3;
+    /// Neighbouring rows are mirrored far more quickly than scattered ones, so the rest of K is computed in
+    /// order if nearly all of it will be needed. That shows once this share of the points are support
+    /// vectors:
+    double telling_share = 0.2;
+    /// with those that violate by this share of the gap, which mostly join them, they make the last share.
+    double telling_violation = 0.15;
+    double whole_share = 0.75;
   } batches;
 
   struct Sample {
     /// A sample of fewer rows than this says too little about the rest.
     int least_rows = 1000;
     /// It takes one row in this many.
-    int stride = 5;
+    int stride = 7;
     /// Its own error as a sample is about this large, in units of f, so it is solved no further.
     double tol = 0.1;
     /// The rows in doubt on each side of the margin: these, and so many for each free variable of the sample
     /// and for each variable that is put at its bound.
     double doubtful_rows = 200;
-    double doubtful_per_free = 1.5;
+    double doubtful_per_free = 2.5;
     double doubtful_per_bounded = 0.12;
     /// A limit returns the sample's machine while the whole has this many times its gap.
     double incumbent_gaps = 10;
@@ -125,6 +134,8 @@ struct Tuning {
     /// large that it would zigzag.
     int least_columns = 100;
     int least_rows = 200;
+    /// Kernel values of sparse rows are cheap, so SMO stays the quicker for longer.
+    int least_wide_rows = 600;
     double most_conditioning = 100;
     /// It has this many visits for each variable, in up to this many rounds, before the other methods go on.
     double visits = 300;

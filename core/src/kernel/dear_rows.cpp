@@ -97,15 +97,25 @@ Task DearRows<T>::store(std::span<const int> missing, const CacheRoom& room, Bud
     room.record(by_pass ? Path::batch_by_pass : Path::batch_by_panel);
     if (by_pass) {
       for (const int c : unknown) pass.rows.push_back(columns[c]);
+      // The known columns are copied a share with each piece, so that helpers do not wait for that.
+      int arrived = 0;
+      int copied = 0;
+      const auto mirror_up_to = [&](int end) {
+        copy_transposed<T>(out, std::span(known).subspan(copied, end - copied),
+                           [from = mirrored.data() + copied, places = missing.data()](int c, int r) {
+                             return from[c][places[r]];
+                           });
+        copied = end;
+      };
       const auto receive = [&, width = round_up(count(out), simd::tile<T>)](int first, int length,
                                                                             const void* results) {
         copy_transposed<T>(out, std::span(unknown).subspan(first, length),
                            [=](int c, int r) { return static_cast<const T*>(results)[(c * width) + r]; });
+        arrived += length;
+        mirror_up_to(static_cast<int>(static_cast<double>(arrived) * count(known) / count(unknown)));
       };
       co_await run_pass(*space, pass, receive, false, budget);
-      copy_transposed<T>(out, known, [from = mirrored.data(), places = missing.data()](int c, int r) {
-        return from[c][places[r]];
-      });
+      mirror_up_to(count(known));
       budget.charge(tuning.mirror_work * count(out) * count(columns));
     } else {
       if (!*panel) panel->emplace(*space, columns, Queries::members);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "kernel/crew.h"
+#include "support/build.h"
 
 namespace widemargin {
 namespace {
@@ -31,7 +32,7 @@ constexpr int panel_terms = 384;
 /// The linear kernel: Σ coef k = w·x′ + u(x) Σ coef + Σ coef u(support).
 class LinearEvaluator final : public Evaluator {
  public:
-  LinearEvaluator(const Space& space, std::span<const Expansion> expansions)
+  [[gnu::cold]] LinearEvaluator(const Space& space, std::span<const Expansion> expansions)
       : cost_((4 + space.points().entries_per_row()) * count(expansions)) {
     for (const Expansion& expansion : expansions) {
       if (const std::vector<double>& w = expansion.weights; !w.empty()) {
@@ -71,7 +72,7 @@ class LinearEvaluator final : public Evaluator {
 template <class T>
 class KernelEvaluator final : public Evaluator {
  public:
-  KernelEvaluator(const Space& space, std::span<const Expansion> expansions, Queries queries)
+  [[gnu::cold]] KernelEvaluator(const Space& space, std::span<const Expansion> expansions, Queries queries)
       : panel_(space, index_terms(expansions), queries),
         batch_(panel_.is_tiled() && space.cost() >= dear_work ? dear_batch : batch),
         stretch_(count(expansions) == 1 && panel_.is_tiled() ? std::min(stretch_lanes, panel_.width())
@@ -193,7 +194,9 @@ std::unique_ptr<Evaluator> Evaluator::create(const Space& space, std::span<const
                                              bool precise, Queries queries) {
   const double plane_cells = static_cast<double>(count(expansions) - 1) * space.points().matrix.columns;
   const bool linear = space.kernel() == KernelName::linear;
-  if (linear && plane_cells <= most_plane_cells) return std::make_unique<LinearEvaluator>(space, expansions);
+  // A predictor has its own planes, and comes here only with too many for them.
+  if (can_train && linear && plane_cells <= most_plane_cells)
+    return std::make_unique<LinearEvaluator>(space, expansions);
   if (linear || precise) return std::make_unique<KernelEvaluator<double>>(space, expansions, queries);
   return std::make_unique<KernelEvaluator<float>>(space, expansions, queries);
 }

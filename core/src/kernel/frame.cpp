@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "kernel/tiles.h"
+#include "support/build.h"
 #include "support/dense.h"
 #include "support/vector_math.h"
 
@@ -55,6 +57,18 @@ int Frame::place_entries(Row row, double* values, int* indices) const {
   return size;
 }
 
+/// Writes x′ of a dense row, and says whether it has no zero.
+bool Frame::place_cells(const double* x, double* cells) const {
+  const double* origin = origin_.data();
+  const double* factor = factor_.data();
+  std::int64_t zeros = 0;
+  for (int c = 0, columns = count(origin_); c < columns; ++c) {
+    cells[c] = ((x[c] - origin[c]) * factor[c]) + 0;
+    zeros += static_cast<int>(cells[c] == 0);
+  }
+  return zeros == 0;
+}
+
 Points Frame::prepare(const Matrix& X, int rows) const {
   constexpr int most_sampled = 32;
   constexpr double dense_from = 0.7;
@@ -88,28 +102,38 @@ Points Frame::prepare(const Matrix& X, int rows) const {
 
 void Frame::place(const Matrix& X, int first, int last, Points& points) const {
   Matrix& matrix = points.matrix;
+  const bool dense = matrix.indptr.empty();
+  const bool by_cells = can_train && dense && X.indptr.empty();
+  const std::vector<int> all_columns = sequence(by_cells ? X.columns : 0);
   std::vector<double> values;
   std::vector<int> indices;
   RowReader read(X);
   for (int r = first; r < last; ++r) {
     const Row given = read(r);
-    if (values.size() <= given.size + shifted_.size()) {
-      values.resize(given.size + shifted_.size() + 1);
+    if (values.size() <= given.size + shifted_.size() + (dense ? X.columns : 0)) {
+      values.resize(given.size + shifted_.size() + (dense ? X.columns : 0) + 1);
       indices.resize(values.size());
     }
-    const int size = place_entries(given, values.data(), indices.data());
-    const Row row{values.data(), indices.data(), size};
-    if (matrix.indptr.empty()) {
-      matrix.values.resize(matrix.values.size() + X.columns);
-      row.add_to(matrix.values.data() + matrix.values.size() - X.columns, 1);
+    // The entries that are not zero. Sums go by these alone, so that dense and sparse rows give the same
+    // bits.
+    Row row{values.data(), indices.data(), X.columns};
+    double* cells = values.data() + values.size() - (dense ? X.columns : 0);
+    if (by_cells && place_cells(given.values, cells)) {
+      row = {cells, all_columns.data(), X.columns};
     } else {
-      matrix.values.insert(matrix.values.end(), values.begin(), values.begin() + size);
-      matrix.indices.insert(matrix.indices.end(), indices.begin(), indices.begin() + size);
+      row.size = place_entries(given, values.data(), indices.data());
+      if (dense && !by_cells) write_cells(row, 1, X.columns, cells);
+    }
+    if (dense) {
+      matrix.values.insert(matrix.values.end(), cells, cells + X.columns);
+    } else {
+      matrix.values.insert(matrix.values.end(), values.data(), values.data() + row.size);
+      matrix.indices.insert(matrix.indices.end(), indices.data(), indices.data() + row.size);
       matrix.indptr.push_back(count(matrix.values));
     }
     ++matrix.rows;
 
-    const double norm = dot(values.data(), values.data(), size);
+    const double norm = dot(row.values, row.values, row.size);
     double offset = 0;
     if (kernel_.name == KernelName::rbf) {
       offset = -scale_ * norm / 2;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "kernel/tiles.h"
 #include "support/build.h"
 #include "support/vector_math.h"
 
@@ -24,10 +25,10 @@ namespace {
 constexpr double double_work = 3;
 /// Every row passes over a stretch of tiles of this size while that is in the fastest cache.
 constexpr int stretch_bytes = 24 << 10;
-/// Dense rows go this many together against this many vectors of a tile. That fills the registers, and loads
-/// about half as much for each product as one row against a whole tile.
-constexpr int group_rows = 4;
-constexpr int group_vectors = 2;
+/// Groups save a tenth of the time. In double precision that is not worth their size to a module that only
+/// predicts.
+template <class T>
+constexpr bool has_groups = can_train || std::is_same_v<T, float>;
 
 }  // namespace
 
@@ -47,25 +48,19 @@ Panel<T>::Panel(const Space& space, std::span<const int> points, Queries queries
   offsets_ = Buffer<T>(width(), 0);
   for (int lane = 0; lane < size_; ++lane)
     offsets_[lane] = static_cast<T>(space.points().offsets[points[lane]]);
+  constexpr bool allows_integers = can_train && std::is_same_v<T, float>;
   if (space.is_wide()) {
     pack_index(points);
-  } else if (can_train && std::is_same_v<T, float> && queries == Queries::members && space.step() > 0) {
-    lattice_.emplace(space.points(), points, space.step());
+  } else if (allows_integers && queries == Queries::members && space.has_indicators()) {
+    indicators_.emplace(space.points(), points, square(space.step() * root_scale_));
+  } else if (allows_integers &&
+             (queries == Queries::rough || (queries == Queries::members && space.step() > 0))) {
+    integers_.emplace(space.points(), points, space.step(), root_scale_);
   } else {
-    pack_tiles(points);
-  }
-}
-
-template <class T>
-void Panel<T>::pack_tiles(std::span<const int> points) {
-  const std::size_t columns = space_->points().matrix.columns;
-  tiles_ = Buffer<T>(columns * width(), 0);
-  for (int lane = 0; lane < size_; ++lane) {
-    const Row row = space_->points().row(points[lane]);
-    T* cells = tiles_.data() + (columns * (lane - (lane % tile<T>))) + (lane % tile<T>);
-    for (int entry = 0; entry < row.size; ++entry) {
-      cells[row.column(entry) * tile<T>] = static_cast<T>(row.values[entry] * root_scale_);
-    }
+    const int columns = space.points().matrix.columns;
+    tiles_ = pack_tiles<T>(size_, columns, [&](int lane, T* cells) {
+      write_cells(space.points().row(points[lane]), root_scale_, columns, cells);
+    });
   }
 }
 
@@ -92,23 +87,41 @@ void Panel<T>::pack_index(std::span<const int> points) {
       columns_[posting] = row.column(entry);
     }
   }
+  if (can_train) spread_common_columns();
+}
+
+template <class T>
+void Panel<T>::spread_common_columns() {
+  const auto is_common = [this](int bucket) {
+    const auto own = std::span(columns_).first(bucket_starts_[bucket + 1]).subspan(bucket_starts_[bucket]);
+    return count(own) >= least_common() && std::ranges::count(own, own[0]) == count(own);
+  };
+  std::vector<int> common;
+  for (int bucket = 0; bucket + 2 < count(bucket_starts_); ++bucket) {
+    if (is_common(bucket)) common.push_back(bucket);
+  }
+  tiles_ = Buffer<T>(common.size() * width(), 0);
+  for (int k = 0; k < count(common); ++k) {
+    const int first = bucket_starts_[common[k]];
+    for (int posting = first; posting < bucket_starts_[common[k] + 1]; ++posting)
+      tiles_[(k * width()) + postings_[posting].place] = postings_[posting].value;
+    postings_[first].place = -1 - k;
+  }
 }
 
 template <class T>
 void Panel<T>::load(const Points& from, std::span<const int> rows) {
   from_ = &from;
   rows_ = rows;
-  if (can_train && lattice_) lattice_->load(from, rows);
-  if (lattice_ || !is_tiled()) return;
+  if (can_train && integers_) integers_->load(from, rows);
+  if (integers_ || indicators_ || !is_tiled()) return;
   const int columns = from.matrix.columns;
-  grouped_ = from.matrix.indptr.empty() && !differences_ ? count(rows) / group_rows * group_rows : 0;
-  if (count(groups_) < grouped_ * columns) groups_.resize(grouped_ * columns);
-  for (int r = 0; r < grouped_; ++r) {
-    const double* values = from.row(rows[r]).values;
-    T* cells = &groups_[((r - (r % group_rows)) * columns) + (r % group_rows)];
-    const double scale = root_scale_;
-    for (int c = 0; c < columns; ++c) cells[c * group_rows] = static_cast<T>(values[c] * scale);
-  }
+  grouped_ = has_groups<T> && from.matrix.indptr.empty() && !differences_
+                 ? count(rows) / group_rows * group_rows
+                 : 0;
+  if (has_groups<T> && count(groups_) < grouped_ * columns) groups_.resize(grouped_ * columns);
+  for (int r = 0; has_groups<T> && r < grouped_; ++r)
+    write_cells(from.row(rows[r]), root_scale_, columns, &groups_[r * columns]);
   query_starts_.assign(1, 0);
   for (const int r : rows.subspan(grouped_)) {
     const Row row = from.row(r);
@@ -155,24 +168,18 @@ void Panel<T>::tile_arguments(std::span<const Entry> query, T offset, int first,
 /// Writes the group's rows of `out`, in which lane `first` lies at `shift`.
 template <class T>
 void Panel<T>::group_arguments(int first_row, int first, int last, T* const* out, int shift) const {
-  const std::size_t columns = from_->matrix.columns;
+  const int columns = from_->matrix.columns;
   const T* group = &groups_[first_row * columns];
   std::array<T, group_rows> offsets;
   for (int r = 0; r < group_rows; ++r) offsets[r] = static_cast<T>(from_->offsets[rows_[first_row + r]]);
   for (; first < last; first += tile<T>) {
-    for (int lane = 0; lane < tile<T>; lane += group_vectors * lanes<T>, shift += group_vectors * lanes<T>) {
-      std::array<Vector<T>, group_rows * group_vectors> sums;
-      const auto each = [&sums](auto action) {
-#pragma GCC unroll 8
-        for (int k = 0; k < group_rows * group_vectors; ++k)
-          action(sums[k], k / group_vectors, k % group_vectors * lanes<T>);
-      };
+#pragma GCC unroll 1
+    for (int lane = 0; lane < tile<T>; lane += GroupSums<T>::width, shift += GroupSums<T>::width) {
+      GroupSums<T> sums;
       const T* z = &offsets_[first + lane];
-      each([&](auto& sum, int r, int v) { sum = simd::load(z + v) + offsets[r]; });
-      z = &tiles_[(columns * first) + lane];
-      for (const T *x = group, *end = x + (columns * group_rows); x != end; x += group_rows, z += tile<T>)
-        each([&](auto& sum, int r, int v) { sum += simd::load(z + v) * x[r]; });
-      each([&](auto& sum, int r, int v) { store(out[first_row + r] + shift + v, sum); });
+      sums.each([&](auto& sum, int r, int v) { sum = simd::load(z + v) + offsets[r]; });
+      sums.add_products(group, columns, columns, &tiles_[(static_cast<std::size_t>(columns) * first) + lane]);
+      sums.each([&](auto& sum, int r, int v) { store(out[first_row + r] + shift + v, sum); });
     }
   }
 }
@@ -183,17 +190,17 @@ void Panel<T>::packed_arguments(int first, int last, T* const* out) const {
       tile<T> * (1 + (stretch_bytes / (tile<T> * static_cast<int>(sizeof(T))) / from_->matrix.columns));
   for (int begin = first; begin < last; begin += stretch) {
     const int end = std::min(last, begin + stretch);
-    for (int r = 0; r < grouped_; r += group_rows) group_arguments(r, begin, end, out, begin - first);
+    if constexpr (can_train && std::is_same_v<T, float>) {
+      if (integers_) {
+        integers_->arguments(begin, end, offsets_.data(), out, begin - first);
+        continue;
+      }
+    }
+    for (int r = 0; has_groups<T> && r < grouped_; r += group_rows)
+      group_arguments(r, begin, end, out, begin - first);
     for (int r = grouped_; r < count(rows_); ++r) {
       const T offset = static_cast<T>(from_->offsets[rows_[r]]);
       T* arguments = out[r] + (begin - first);
-      if constexpr (can_train && std::is_same_v<T, float>) {
-        if (lattice_) {
-          const T scale = static_cast<T>(square(space_->step() * root_scale_));
-          lattice_->dot_products(r, begin, end, scale, offsets_.data(), offset, arguments);
-          continue;
-        }
-      }
       const int* starts = &query_starts_[r - grouped_];
       const std::span query(queries_.data() + starts[0], queries_.data() + starts[1]);
       if (differences_) {
@@ -212,11 +219,22 @@ void Panel<T>::index_arguments(Row row, T offset, T* out) const {
   const int mask = count(bucket_starts_) - 3;
   const Entry* postings = postings_.data();
   const int* columns = columns_.data();
+  const int common = least_common();
+  const int lanes_in_all = width();
   for (int entry = 0; entry < row.size; ++entry) {
     const int column = row.column(entry);
     const T value = static_cast<T>(row.values[entry] * root_scale_);
+    const int first = bucket_starts_[column & mask];
     const int end = bucket_starts_[(column & mask) + 1];
-    for (int posting = bucket_starts_[column & mask]; posting < end; ++posting) {
+    if (can_train && end - first >= common && postings[first].place < 0) {
+      const T* cells = &tiles_[(-1 - postings[first].place) * lanes_in_all];
+      for (int lane = columns[first] == column ? 0 : lanes_in_all; lane < lanes_in_all; lane += tile<T>) {
+        for (int v = lane; v < lane + tile<T>; v += lanes<T>)
+          store(out + v, simd::load(out + v) + (simd::load(cells + v) * value));
+      }
+      continue;
+    }
+    for (int posting = first; posting < end; ++posting) {
       if (columns[posting] == column) out[postings[posting].place] += postings[posting].value * value;
     }
   }
@@ -250,13 +268,17 @@ void Panel<T>::apply_kernel(T* values, int size) const {
 
 template <class T>
 void Panel<T>::compute(int first, int last, T* const* out) const {
-  if (is_tiled()) packed_arguments(first, last, out);
+  if (is_tiled() && !indicators_) packed_arguments(first, last, out);
   for (int r = 0; r < count(rows_); ++r) {
     if (space_->kernel() == KernelName::precomputed) {
       const Row row = from_->row(rows_[r]);
       for (int lane = 0; lane < size_; ++lane) out[r][lane] = static_cast<T>(row.values[columns_[lane]]);
     } else if (space_->is_wide()) {
       index_arguments(from_->row(rows_[r]), static_cast<T>(from_->offsets[rows_[r]]), out[r]);
+    } else if constexpr (can_train && std::is_same_v<T, float>) {
+      const auto offset = static_cast<T>(from_->offsets[rows_[r]]);
+      if (indicators_)
+        indicators_->arguments(from_->row(rows_[r]), first, last, offsets_.data(), offset, out[r]);
     }
     apply_kernel(out[r], last - first);
     std::fill(out[r] + (std::min(size_, last) - first), out[r] + (last - first), T{0});

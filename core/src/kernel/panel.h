@@ -8,15 +8,17 @@
 #include <span>
 #include <vector>
 
-#include "kernel/lattice.h"
+#include "kernel/indicator_tiles.h"
+#include "kernel/integer_tiles.h"
 #include "kernel/space.h"
 #include "support/buffer.h"
 #include "support/simd.h"
 
 namespace widemargin {
 
-/// The rows that a panel will be given. Only a space's own members are known to lie on its lattice.
-enum class Queries : std::uint8_t { any, members };
+/// The rows that a panel will be given. Only a space's own members are known to lie on its lattice. `rough`
+/// ones are rounded to integers, as the panel's points then are.
+enum class Queries : std::uint8_t { any, members, rough };
 
 template <class T>
 class Panel {
@@ -50,8 +52,11 @@ class Panel {
     int place;
   };
 
-  void pack_tiles(std::span<const int> points);
   void pack_index(std::span<const int> points);
+  /// A column that this many points share is added to all lanes, a vector at a time, sooner than to each of
+  /// them.
+  [[nodiscard]] int least_common() const { return 1 + (width() / (3 * simd::lanes<T>)); }
+  void spread_common_columns();
   template <bool Differences>
   void tile_arguments(std::span<const Entry> query, T offset, int first, int last, T* out) const;
   void group_arguments(int first_row, int first, int last, T* const* out, int shift) const;
@@ -68,17 +73,19 @@ class Panel {
   const Points* from_ = nullptr;
   std::span<const int> rows_;
 
-  /// A tile of points at a time, and within it column by column.
   Buffer<T> tiles_;
-  /// The leading rows of a dense batch, a group at a time, and within it column by column.
+  /// The leading rows of a dense batch, in whole groups.
   std::vector<T> groups_;
   int grouped_ = 0;
   /// The other rows.
   std::vector<Entry> queries_;
   std::vector<int> query_starts_;
-  std::optional<LatticeTiles> lattice_;
+  /// Either may stand in for the tiles.
+  std::optional<IntegerTiles> integers_;
+  std::optional<IndicatorTiles> indicators_;
 
-  /// For wide data: entries by bucket, where a column's bucket is its low bits.
+  /// For wide data: entries by bucket, where a column's bucket is its low bits. A common column that has its
+  /// bucket to itself is also row k of `tiles_`, and its first entry's place is then −1 − k.
   std::vector<int> bucket_starts_;
   std::vector<Entry> postings_;
   /// The column of each posting or, for a precomputed kernel, of each lane.

@@ -25,13 +25,13 @@ void Row::add_to(double* dense, double scale) const {
   for (int entry = 0; entry < size; ++entry) dense[indices[entry]] += scale * values[entry];
 }
 
-Row RowReader::operator()(int row) {
+Row RowReader::operator()(int row, int rows) {
   const Matrix& X = *matrix_;
   if (X.singles.empty()) return row_of(X, row);
   const bool dense = X.indptr.empty();
   const std::size_t start = dense ? static_cast<std::size_t>(row) * X.columns : X.indptr[row];
   const int size = dense ? X.columns : X.indptr[row + 1] - X.indptr[row];
-  widened_.assign(X.singles.data() + start, X.singles.data() + start + size);
+  widened_.assign(X.singles.data() + start, X.singles.data() + start + (size * rows));
   return {widened_.data(), dense ? nullptr : X.indices.data() + start, size};
 }
 

@@ -35,7 +35,8 @@ inline Row row_of(const Matrix& matrix, int row) {
 class RowReader {
  public:
   explicit RowReader(const Matrix& matrix) : matrix_(&matrix) {}
-  Row operator()(int row);
+  /// Of dense rows, the values of `rows` in all follow one another.
+  Row operator()(int row, int rows = 1);
 
  private:
   const Matrix* matrix_;

@@ -59,12 +59,14 @@ using simd::tile_vectors;
 template <class T>
 class TypedRowCache final : public RowCache {
  public:
-  TypedRowCache(const Space& space, std::span<Block* const> blocks, CacheRoom& room, Budget& budget)
+  [[gnu::cold]] TypedRowCache(const Space& space, std::span<Block* const> blocks, CacheRoom& room,
+                              Budget& budget)
       : space_(&space),
         room_(&room),
         budget_(&budget),
         side_count_(count(blocks)),
         is_dear_(!space.is_wide() && space.cost() >= room.tuning.dear_work) {
+    may_store_all_ = is_dear_;
     for (int b = 0; b < side_count_; ++b) {
       Side& side = sides_[b];
       side.packed = &blocks[b]->packed<T>(room);
@@ -110,6 +112,13 @@ class TypedRowCache final : public RowCache {
     const std::vector<int> points = foresight_.take_missing();
     co_await store(points);
     sort_selection();
+  }
+
+  Task store_all() override {
+    room_->record(Path::whole_matrix);
+    may_store_all_ = false;
+    const std::vector<int> points = sequence(count(points_));
+    co_await store(points);
   }
 
   void gather(int point, float* out) override { gather_as(point, out); }

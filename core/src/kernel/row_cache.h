@@ -109,6 +109,9 @@ class RowCache {
   /// Whether most of the selected points are likely to be gathered, so that `store_selected` would pay.
   [[nodiscard]] bool foresees_rows() const { return foresees_rows_; }
   virtual Task store_selected() = 0;
+  /// Whether rows are so dear that `store_all` would pay, if nearly all will be needed.
+  [[nodiscard]] bool may_store_all() const { return may_store_all_; }
+  virtual Task store_all() = 0;
 
   /// sums[z] += Σ coef k(support, z), for every point z. `sums` has `spare` more entries than there are
   /// points.
@@ -116,6 +119,7 @@ class RowCache {
 
  protected:
   bool foresees_rows_ = false;
+  bool may_store_all_ = false;
 };
 
 }  // namespace widemargin

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "kernel/indicator_tiles.h"
 #include "kernel/lattice.h"
 #include "support/build.h"
 #include "support/vector_math.h"
@@ -22,6 +23,8 @@ constexpr double most_cancelled_double = 1000;
 /// The work of φ, and how many entries of a dot product make a unit of work.
 constexpr double function_work = 0.5;
 constexpr double entries_per_work = 24;
+/// Counting in bytes is this many times as quick as products in single precision.
+constexpr double indicator_gain = 5;
 
 }  // namespace
 
@@ -38,13 +41,21 @@ Space::Space(Frame frame, Points points, std::span<const int> rows)
   }
   if constexpr (!can_train) return;
   magnitudes_.resize(points_.matrix.rows);
-  for (const int row : rows) magnitudes_[row] = static_cast<float>(std::min(measure(row, false), 1e38));
+  for (const int row : rows)
+    magnitudes_[row] = static_cast<float>(std::min(magnitude(points_, row, false), 1e38));
 }
 
 bool Space::look_for_lattice(std::span<const int> rows, const Tuning::Lattice& tuning) {
-  const bool uses_tiles = kernel() != KernelName::precomputed && kernel() != KernelName::linear && !wide_;
-  if (uses_tiles && !uses_differences(false)) step_ = lattice_step(points_, rows, tuning);
+  if (!uses_tile_products()) return false;
+  if (points_.entries_per_row() >= tuning.least_indicators) step_ = indicator_step(points_, rows);
+  has_indicators_ = step_ > 0;
+  if (!has_indicators_) step_ = lattice_step(points_, rows, tuning);
   return step_ > 0;
+}
+
+bool Space::uses_tile_products() const {
+  return kernel() != KernelName::precomputed && kernel() != KernelName::linear && !wide_ &&
+         !uses_differences(false);
 }
 
 bool Space::always_uses_differences() const {
@@ -59,9 +70,9 @@ bool Space::uses_differences(bool precise) const {
   return precise ? gamma * largest_norm_ > most_cancelled_double : gamma * mean_norm_ > most_cancelled_single;
 }
 
-double Space::measure(int point, bool precise) const {
-  if (kernel() == KernelName::precomputed) return std::abs(frame_.diagonal(points_, point));
-  const double argument = (frame_.scale() * points_.norms[point]) + (2 * std::abs(points_.offsets[point]));
+double Space::magnitude(const Points& from, int point, bool precise) const {
+  if (kernel() == KernelName::precomputed) return std::abs(frame_.diagonal(from, point));
+  const double argument = (frame_.scale() * from.norms[point]) + (2 * std::abs(from.offsets[point]));
   const int degree = frame_.kernel().degree;
   switch (kernel()) {
     case KernelName::poly:
@@ -87,7 +98,8 @@ double Space::spread() const {
 double Space::cost() const {
   if (kernel() == KernelName::precomputed) return 1;
   const double entries = uses_differences(false) ? 1.5 * points_.matrix.columns : points_.entries_per_row();
-  return function_work + (entries / entries_per_work / (step_ > 0 ? 2 : 1));
+  const double integer_gain = has_indicators_ ? indicator_gain : 2;
+  return function_work + (entries / entries_per_work / (step_ > 0 ? integer_gain : 1));
 }
 
 }  // namespace widemargin

@@ -23,8 +23,12 @@ class Space {
 
   /// Whether panels hold an inverted index in place of every cell.
   [[nodiscard]] bool is_wide() const { return wide_; }
+  /// Whether single precision takes its values from the dot products of whole tiles.
+  [[nodiscard]] bool uses_tile_products() const;
   /// The step of the members' lattice, or 0.
   [[nodiscard]] double step() const { return step_; }
+  /// Whether each entry of a member is one step.
+  [[nodiscard]] bool has_indicators() const { return has_indicators_; }
   /// Whether RBF values come from Σ(x − z)². It costs more than dot products, but does not cancel.
   [[nodiscard]] bool uses_differences(bool precise) const;
   /// Whether a subset of these points, such as the support vectors, is sure to use differences too.
@@ -32,8 +36,10 @@ class Space {
 
   /// k(x, z) is computed to within about roundoff × √(magnitude(x) magnitude(z)).
   [[nodiscard]] double magnitude(int point, bool precise) const {
-    return precise ? measure(point, true) : magnitudes_[point];
+    return precise ? magnitude(points_, point, true) : magnitudes_[point];
   }
+  /// The same for a point that is not a member.
+  [[nodiscard]] double magnitude(const Points& from, int point, bool precise) const;
   /// A typical ‖φ(x) − φ(z)‖², to within a small factor.
   [[nodiscard]] double spread() const;
   /// The mean |k(x, x)|.
@@ -42,14 +48,13 @@ class Space {
   [[nodiscard]] double cost() const;
 
  private:
-  [[nodiscard]] double measure(int point, bool precise) const;
-
   Frame frame_;
   Points points_;
   /// In single precision, where they are needed most often.
   std::vector<float> magnitudes_;
   bool wide_ = false;
   double step_ = 0;
+  bool has_indicators_ = false;
   double mean_norm_ = 0;
   double largest_norm_ = 0;
   double mean_diagonal_ = 0;

@@ -89,13 +89,13 @@ Losses::Slope Losses::slope(double step) const {
 
 void Losses::recentre(std::span<const double> multipliers) {
   centres_.resize(costs_.size());
-#pragma clang loop unroll(disable) vectorize(disable)
+#pragma clang loop vectorize(disable)
   for (std::size_t k = 0; k < size_; ++k) centres_[k] = multipliers[k] / costs_[k];
 }
 
 void Losses::curvatures(std::span<double> out, double floor) const {
   const double gain = this->gain();
-#pragma clang loop unroll(disable) vectorize(disable)
+#pragma clang loop vectorize(disable)
   for (std::size_t k = 0; k < size_; ++k) {
     const double size = std::abs(multipliers_[k]);
     const int curved = static_cast<int>(size != 0) & static_cast<int>(problem_.squared || size < costs_[k]);

@@ -19,7 +19,6 @@ double dense_dot(const T* x, const double* w, int size) {
     for (int v = 0; v < 4; ++v) sums[v] += load_pair(x + c + (2 * v)) * simd::load(w + c + (2 * v));
   }
   double total = simd::sum((sums[0] + sums[1]) + (sums[2] + sums[3]));
-#pragma clang loop unroll(disable)
   for (; c < size; ++c) total += x[c] * w[c];
   return total;
 }
@@ -35,7 +34,6 @@ void multiply(const Matrix& X, const T* values, std::span<const int> rows, const
     if (indptr == nullptr) {
       total = dense_dot(values + (row * columns), w, columns);
     } else {
-#pragma clang loop unroll(disable)
       for (int entry = indptr[row]; entry < indptr[row + 1]; ++entry)
         total += values[entry] * w[indices[entry]];
     }
@@ -53,7 +51,6 @@ void add(const Matrix& X, const T* values, std::span<const int> rows, const doub
     const double scale = *coef++;
     total += scale;
     if (indptr != nullptr) {
-#pragma clang loop unroll(disable)
       for (int entry = indptr[row], end = indptr[row + 1]; entry < end; ++entry)
         sum[indices[entry]] += scale * values[entry];
       continue;
@@ -63,7 +60,7 @@ void add(const Matrix& X, const T* values, std::span<const int> rows, const doub
     for (; c + 8 <= columns; c += 8) {
       for (int v = c; v < c + 8; v += 2) simd::add_to(sum + v, scale * load_pair(x + v));
     }
-#pragma clang loop unroll(disable) vectorize(disable)
+#pragma clang loop vectorize(disable)
     for (; c < columns; ++c) sum[c] += scale * x[c];
   }
   sum[columns] += total;
@@ -90,7 +87,6 @@ void add_rows(const Matrix& X, std::span<const int> rows, const double* coef, do
 
 int keep_nonzero(std::span<const int> rows, const double* values, int* kept_rows, double* kept_values) {
   int kept = 0;
-#pragma clang loop unroll(disable)
   for (const int row : rows) {
     kept_rows[kept] = row;
     kept_values[kept] = *values;

@@ -28,11 +28,9 @@ unsigned bits_of(Mask mask) {
   for (; c + 16 <= size; c += 16) {
     for (int v = 0; v < 4; ++v) sums[v] += simd::load(x + c + (4 * v)) * simd::load(w + c + (4 * v));
   }
-#pragma clang loop unroll(disable)
   for (; c + 4 <= size; c += 4) sums[0] += simd::load(x + c) * simd::load(w + c);
   const Lanes sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
   float total = (sum[0] + sum[1]) + (sum[2] + sum[3]);
-#pragma clang loop unroll(disable)
   for (; c < size; ++c) total += x[c] * w[c];
   return total;
 }
@@ -43,7 +41,7 @@ void dense_add(float* w, float scale, const float* x, int size) {
     for (int v = 0; v < 16; v += 4)
       simd::store(w + c + v, simd::load(w + c + v) + (scale * simd::load(x + c + v)));
   }
-#pragma clang loop unroll(disable) vectorize(disable)
+#pragma clang loop vectorize(disable)
   for (; c < size; ++c) w[c] += scale * x[c];
 }
 
@@ -117,7 +115,6 @@ void Sweeper::save_multipliers(int lane, Solution& solution) const {
 
 int* Sweeper::list_active(int first, int last, unsigned lanes, int* list) const {
   const std::uint8_t* active = active_.data();
-#pragma clang loop unroll(disable)
   for (int row = first; row < last; ++row) {
     *list = row;
     list += static_cast<int>((active[row] & lanes) != 0);
@@ -144,7 +141,6 @@ int* Sweeper::list_active(int first, int last, unsigned lanes, int* list) const 
     decltype(even) odd{};
     int entry = X.indptr[row];
     const int end = X.indptr[row + 1];
-#pragma clang loop unroll(disable)
     for (; entry + 1 < end; entry += 2) {
       even += x[entry] * weight_of(columns[entry]);
       odd += x[entry + 1] * weight_of(columns[entry + 1]);

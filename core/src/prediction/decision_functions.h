@@ -1,14 +1,19 @@
 // The f of every machine of a model, packed for many rows.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
 
+#include "kernel/space.h"
 #include "support/numbers.h"
 #include "widemargin/prediction.h"
 
 namespace widemargin {
+
+/// The model's support vectors, in its frame.
+Space space_of(const Model& model);
 
 class DecisionFunctions {
  public:
@@ -17,12 +22,17 @@ class DecisionFunctions {
 
   /// For machines that are sums over support vectors.
   static std::unique_ptr<DecisionFunctions> kernel_sums(Model model);
-  /// For machines that have `weights`.
+  /// For the linear kernel. Machines without `weights` are summed into them.
   static std::unique_ptr<DecisionFunctions> hyperplanes(Model model);
 
   virtual ~DecisionFunctions() = default;
 
-  virtual void evaluate(Matrix X, const Visitor& visit) = 0;
+  /// If only the `winner` of the vote is needed, the values may be any that give the same one.
+  enum class Need : std::uint8_t { values, winner };
+
+  virtual void evaluate(Matrix X, Need need, const Visitor& visit) = 0;
+  /// How many rows rough values have settled.
+  [[nodiscard]] virtual double screened_rows() const { return 0; }
   /// Only hyperplanes have one.
   [[nodiscard]] virtual LinearForm linear_form(int /*machine*/) const { return {}; }
   [[nodiscard]] virtual double norm_squared(int machine) const = 0;

@@ -1,16 +1,17 @@
 // f = w·x + b for machines that are weight vectors. Each sum takes its terms in an order that zeros do not
 // change, so dense and sparse rows give the same bits.
 //
-// A model with an origin takes f = w·x′ + (b + w·s), as in `kernel/frame.h`, so that rows far from zero keep
-// their digits. Otherwise the scaling is folded into w and b, and rows are read as they come.
+// A model with a far origin takes f = w·x′ + (b + w·s), as in `kernel/frame.h`, so that its rows keep their
+// digits. Otherwise the scaling is folded into w and b, and rows are read as they come.
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "kernel/frame.h"
 #include "prediction/decision_functions.h"
+#include "prediction/sparse_weights.h"
 #include "support/build.h"
 #include "support/dense.h"
 #include "support/simd.h"
@@ -19,6 +20,13 @@ namespace widemargin {
 namespace {
 
 using Pair = simd::Vector<double>;
+
+/// Reading rows as they come costs f at most about this many roundings of each weight. Pixels are within it.
+constexpr double farthest_plain_origin = 256;
+/// From this many pairs of classes, most of their weights on sparse rows are zero.
+constexpr int least_sparse_machines = 45;
+/// Dense rows go this many together, so that each weight is loaded once for all of them.
+constexpr int group_rows = 4;
 
 /// Some rows of a matrix, with their values in either precision.
 template <class Value>
@@ -42,16 +50,14 @@ template <class Value, class Weight>
       Pair low{};
       Pair high{};
       int c = 0;
-#pragma clang loop unroll(disable)
       for (; c + 4 <= columns; c += 4) {
         low += simd::load_pair(x + c) * simd::load_pair(w + c);
         high += simd::load_pair(x + c + 2) * simd::load_pair(w + c + 2);
       }
       sums = {low[0], low[1], high[0], high[1]};
-#pragma clang loop unroll(disable) vectorize(disable)
+#pragma clang loop vectorize(disable)
       for (; c < columns; ++c) sums[c & 3] += static_cast<double>(x[c]) * w[c];
     } else {
-#pragma clang loop unroll(disable)
       for (int entry = indptr[row]; entry < indptr[row + 1]; ++entry)
         sums[indices[entry] & 3] += static_cast<double>(rows.values[entry]) * w[indices[entry]];
     }
@@ -59,27 +65,43 @@ template <class Value, class Weight>
   }
 }
 
-/// w·x + b for twice `Pairs` neighbouring machines, whose weights for a column lie `stride` apart.
-template <int Pairs, class Weight>
+/// w·x + b for twice `Pairs` neighbouring machines, whose weights for a column lie `stride` apart. With more
+/// than one, the rows are dense and follow each other, and so do their `stride` results.
+template <int Rows, int Pairs, class Weight>
 void evaluate_tile(Row row, const Weight* w, int stride, const double* constants, double* out) {
-  std::array<Pair, Pairs> sums{};
-#pragma clang loop unroll(disable)
+  std::array<std::array<Pair, Pairs>, Rows> sums{};
   for (int entry = 0; entry < row.size; ++entry) {
-    const Weight* weights = w + (row.column(entry) * stride);
-    for (int p = 0; p < Pairs; ++p) sums[p] += row.values[entry] * simd::load_pair(weights + (2 * p));
+    const Weight* weights = w + ((Rows > 1 ? entry : row.column(entry)) * stride);
+    for (int p = 0; p < Pairs; ++p) {
+      const Pair pair = simd::load_pair(weights + (2 * p));
+      for (int r = 0; r < Rows; ++r) sums[r][p] += row.values[(r * row.size) + entry] * pair;
+    }
   }
-  for (int p = 0; p < Pairs; ++p) simd::store(out + (2 * p), sums[p] + simd::load(constants + (2 * p)));
+  for (int r = 0; r < Rows; ++r) {
+    for (int p = 0; p < Pairs; ++p)
+      simd::store(out + (r * stride) + (2 * p), sums[r][p] + simd::load(constants + (2 * p)));
+  }
 }
 
-/// Writes `stride` values.
-template <class Weight>
+/// Writes `stride` values for each row.
+template <int Rows, class Weight>
 [[gnu::noinline]] void evaluate_many(Row row, const Weight* w, int stride, const double* constants,
                                      double* out) {
   constexpr int tile = simd::tile<double>;
   int first = 0;
-  for (; first + tile <= stride; first += tile)
-    evaluate_tile<tile / 2>(row, w + first, stride, constants + first, out + first);
-  for (; first < stride; first += 4) evaluate_tile<2>(row, w + first, stride, constants + first, out + first);
+  for (; Rows == 1 && first + tile <= stride; first += tile)
+    evaluate_tile<1, tile / 2>(row, w + first, stride, constants + first, out + first);
+  for (; first < stride; first += 4)
+    evaluate_tile<Rows, 2>(row, w + first, stride, constants + first, out + first);
+}
+
+bool has_far_origin(const Model& model) {
+  const std::vector<double>& factor = model.scaling.factor;
+#pragma clang loop vectorize(disable)
+  for (int c = 0; c < count(model.origin); ++c) {
+    if (std::abs(model.origin[c] * (factor.empty() ? 1 : factor[c])) > farthest_plain_origin) return true;
+  }
+  return false;
 }
 
 /// Lays the machines' weights out column by column, so that an entry of x is read once for all of them.
@@ -93,7 +115,7 @@ std::vector<Weight> interleaved(std::vector<Expansion>& machines, std::vector<We
   for (int first = 0; first < columns; first += band) {
     for (int machine = 0; machine < count(machines); ++machine) {
       const Weight* w = (machines[machine].*member).data();
-#pragma clang loop unroll(disable) vectorize(disable)
+#pragma clang loop vectorize(disable)
       for (int c = first; c < std::min(first + band, columns); ++c) table[(c * stride) + machine] = w[c];
     }
   }
@@ -105,30 +127,39 @@ class Hyperplanes final : public DecisionFunctions {
   [[gnu::cold]] explicit Hyperplanes(Model model)
       : machines_(count(model.machines)), stride_(machines_ == 1 ? 1 : round_up(machines_, 4)) {
     const Scaling& scaling = model.scaling;
-    if (!model.origin.empty()) frame_.emplace(model.kernel, scaling, model.origin, count(model.origin), true);
+    if (has_far_origin(model)) frame_.emplace(model.kernel, scaling, model.origin, count(model.origin), true);
     // The module that only predicts does without the loops for single precision.
     bool single = can_train && !frame_ && scaling.factor.empty();
-    for (const Expansion& machine : model.machines) single = single && machine.weights.empty();
+    for (const Expansion& machine : model.machines) single = single && !machine.single_weights.empty();
+    std::optional<Space> space;
     intercepts_.resize(stride_);
     constants_.resize(stride_);
     for (int m = 0; m < machines_; ++m) {
       Expansion& machine = model.machines[m];
       std::vector<double>& w = machine.weights;
       if (!single) machine.widen_weights();
+      if (!machine.has_weights()) {
+        if (!space) space.emplace(space_of(model));
+        w = space->frame().weights(space->points(), machine);
+        if (can_train && m == 0 && machines_ >= least_sparse_machines && space->is_wide())
+          sparse_.emplace(count(w));
+      }
       if (!frame_ && !scaling.factor.empty()) {
         norms_.push_back(dot(w.data(), w.data(), count(w)));
-#pragma clang loop unroll(disable) vectorize(disable)
+#pragma clang loop vectorize(disable)
         for (int c = 0; c < count(w); ++c) w[c] *= scaling.factor[c];
         machine.intercept -= dot(w.data(), scaling.center.data(), count(w));
       }
       intercepts_[m] = machine.intercept;
       constants_[m] = machine.intercept + (frame_ ? frame_->at_origin(w) : 0);
+      if (is_sparse()) sparse_->append(std::exchange(w, std::vector<double>()));
     }
+    if (is_sparse()) sparse_->finish();
     if (single) singles_ = interleaved(model.machines, &Expansion::single_weights, stride_);
     doubles_ = interleaved(model.machines, &Expansion::weights, stride_);
   }
 
-  void evaluate(Matrix X, const Visitor& visit) override {
+  void evaluate(Matrix X, Need /*need*/, const Visitor& visit) override {
     const int slice =
         std::min({rows_per_visit(machines_), frame_ ? frame_->rows_per_slice(X) : X.rows, X.rows});
     Points points = frame_ ? frame_->prepare(X, slice) : Points{};
@@ -162,30 +193,39 @@ class Hyperplanes final : public DecisionFunctions {
   }
 
  private:
+  [[nodiscard]] bool is_sparse() const { return can_train && sparse_.has_value(); }
+
   template <class Weight>
   void evaluate_rows(const Matrix& X, int first, int last, const Weight* w, double* out) const {
-    if (machines_ > 1) {
-      RowReader read(X);
-      for (int row = first; row < last; ++row, out += machines_)
-        evaluate_many(read(row), w, stride_, constants_.data(), out);
+    if (machines_ == 1) {
+      if (X.singles.empty()) {
+        evaluate_one(Rows<double>{&X, X.values.data(), first, last}, w, constants_[0], out);
+      } else {
+        evaluate_one(Rows<float>{&X, X.singles.data(), first, last}, w, constants_[0], out);
+      }
       return;
     }
-    // A running call stays in unoptimised code, so each is kept short.
-    const int step = 1 + static_cast<int>(4096 / (1 + (X.entries() / X.rows)));
-    for (int row = first; row < last; row += step) {
-      if (X.singles.empty()) {
-        evaluate_one(Rows<double>{&X, X.values.data(), row, std::min(row + step, last)}, w, constants_[0],
-                     out + row - first);
+    RowReader read(X);
+    if (can_train && X.indptr.empty() && !is_sparse()) {
+      std::vector<double> padded(group_rows * stride_);
+      for (; first + group_rows <= last; first += group_rows) {
+        evaluate_many<group_rows>(read(first, group_rows), w, stride_, constants_.data(), padded.data());
+        for (int r = 0; r < group_rows; ++r) out = std::copy_n(&padded[r * stride_], machines_, out);
+      }
+    }
+    for (; first < last; ++first, out += machines_) {
+      if (is_sparse()) {
+        sparse_->evaluate(read(first), constants_.data(), out);
       } else {
-        evaluate_one(Rows<float>{&X, X.singles.data(), row, std::min(row + step, last)}, w, constants_[0],
-                     out + row - first);
+        evaluate_many<1>(read(first), w, stride_, constants_.data(), out);
       }
     }
   }
 
   [[nodiscard, gnu::noinline]] std::vector<double> weights_of(int machine) const {
+    if (is_sparse()) return sparse_->weights_of(machine);
     std::vector<double> w((doubles_.size() + singles_.size()) / stride_);
-#pragma clang loop unroll(disable) vectorize(disable)
+#pragma clang loop vectorize(disable)
     for (int c = 0, at = machine; c < count(w); ++c, at += stride_)
       w[c] = singles_.empty() ? doubles_[at] : singles_[at];
     return w;
@@ -197,6 +237,7 @@ class Hyperplanes final : public DecisionFunctions {
   /// One of these holds the weights. The arithmetic is in double precision either way.
   std::vector<float> singles_;
   std::vector<double> doubles_;
+  std::optional<SparseWeights> sparse_;
   /// b, and f where x′ = 0.
   std::vector<double> intercepts_;
   std::vector<double> constants_;

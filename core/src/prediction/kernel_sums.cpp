@@ -1,32 +1,34 @@
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "kernel/evaluator.h"
 #include "kernel/norm.h"
 #include "prediction/decision_functions.h"
+#include "prediction/screen.h"
+#include "support/build.h"
+#include "support/dense.h"
 
 namespace widemargin {
 namespace {
 
-Space space_of(const Model& model) {
-  const Matrix& vectors = model.support_vectors;
-  Frame frame(model.kernel, model.scaling, model.origin, vectors.columns,
-              model.coef_sum_to_zero && !model.origin.empty());
-  Points points = frame.prepare(vectors, vectors.rows);
-  frame.place(vectors, 0, vectors.rows, points);
-  return {std::move(frame), std::move(points), sequence(vectors.rows)};
-}
+/// Fewer rows than this do not repay packing the support vectors a second time.
+constexpr int least_screened_rows = 32;
+/// Screened slices are this many times as long, so that the few rows in doubt share a pass over the vectors.
+constexpr int screened_slices = 8;
 
 class KernelSums final : public DecisionFunctions {
  public:
   explicit KernelSums(Model model)
-      : space_(space_of(model)), machines_(std::move(model.machines)), needs_double_(model.needs_double) {}
+      : space_(space_of(model)),
+        machines_(std::move(model.machines)),
+        classes_(model.rule.class_count),
+        needs_double_(model.needs_double) {}
 
-  void evaluate(Matrix X, const Visitor& visit) override {
+  void evaluate(Matrix X, Need need, const Visitor& visit) override {
     const int rows = X.rows;
-    const int slice = std::min(rows_per_visit(count(machines_)), space_.frame().rows_per_slice(X));
+    const bool screens = can_train && need == Need::winner && rows >= least_screened_rows && screen().pays();
+    const int slice = std::min(rows_per_visit(count(machines_)), space_.frame().rows_per_slice(X)) *
+                      (screens ? screened_slices : 1);
     const bool given = space_.kernel() == KernelName::precomputed;
     Points points = given ? Points{std::exchange(X, {})} : space_.frame().prepare(X, std::min(slice, rows));
     std::vector<double> values;
@@ -36,10 +38,16 @@ class KernelSums final : public DecisionFunctions {
         points.clear();
         space_.frame().place(X, first, first + size, points);
       }
-      evaluate_safely(points, sequence(size, given ? first : 0), values);
+      if (screens) {
+        evaluate_winners(points, values);
+      } else {
+        evaluate_safely(points, sequence(size, given ? first : 0), values);
+      }
       visit(values);
     }
   }
+
+  [[nodiscard]] double screened_rows() const override { return screened_rows_; }
 
   [[nodiscard]] double norm_squared(int machine) const override {
     double norm_squared = 0;
@@ -55,6 +63,22 @@ class KernelSums final : public DecisionFunctions {
     return *slot;
   }
 
+  Screen& screen() {
+    if (!screen_) screen_ = std::make_unique<Screen>(space_, machines_, classes_, needs_double_);
+    return *screen_;
+  }
+
+  void evaluate_winners(const Points& points, std::vector<double>& values) {
+    const std::vector<int> doubtful = screen_->evaluate(points, values);
+    screened_rows_ += points.matrix.rows - count(doubtful);
+    if (doubtful.empty()) return;
+    std::vector<double> exact;
+    evaluate_safely(points, doubtful, exact);
+    const int width = count(machines_);
+    for (int k = 0; k < count(doubtful); ++k)
+      std::copy_n(&exact[k * width], width, &values[doubtful[k] * width]);
+  }
+
   /// A row far outside the training data can overflow single precision and still fit in double.
   void evaluate_safely(const Points& points, std::span<const int> rows, std::vector<double>& values) {
     widemargin::evaluate(evaluator(needs_double_), machines_, points, rows, values);
@@ -62,7 +86,7 @@ class KernelSums final : public DecisionFunctions {
     std::vector<double> again;
     for (int r = 0; r < count(rows); ++r) {
       const auto own = std::span(values).subspan(r * machines_.size(), machines_.size());
-      if (std::isfinite(std::accumulate(own.begin(), own.end(), 0.0))) continue;
+      if (is_finite_sum(own)) continue;
       widemargin::evaluate(evaluator(true), machines_, points, rows.subspan(r, 1), again);
       std::ranges::copy(again, own.begin());
     }
@@ -70,12 +94,24 @@ class KernelSums final : public DecisionFunctions {
 
   Space space_;
   std::vector<Expansion> machines_;
+  int classes_;
   bool needs_double_;
+  double screened_rows_ = 0;
+  std::unique_ptr<Screen> screen_;
   std::unique_ptr<Evaluator> single_;
   std::unique_ptr<Evaluator> double_;
 };
 
 }  // namespace
+
+Space space_of(const Model& model) {
+  const Matrix& vectors = model.support_vectors;
+  Frame frame(model.kernel, model.scaling, model.origin, vectors.columns,
+              model.coef_sum_to_zero && !model.origin.empty());
+  Points points = frame.prepare(vectors, vectors.rows);
+  frame.place(vectors, 0, vectors.rows, points);
+  return {std::move(frame), std::move(points), sequence(vectors.rows)};
+}
 
 void add_weights(Model& model) {
   const Space space = space_of(model);

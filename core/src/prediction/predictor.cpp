@@ -8,6 +8,8 @@
 namespace widemargin {
 namespace {
 
+using Need = DecisionFunctions::Need;
+
 /// Packing this many takes a gigabyte. Pairs of many classes over a wide vocabulary can have far more, and
 /// are then summed over their support vectors.
 constexpr double most_weights = 1 << 26;
@@ -22,7 +24,6 @@ std::unique_ptr<DecisionFunctions> functions_of(Model model) {
     model.coef_sum_to_zero = false;
     return DecisionFunctions::kernel_sums(std::move(model));
   }
-  if (std::ranges::any_of(model.machines, lacks_weights)) add_weights(model);
   return DecisionFunctions::hyperplanes(std::move(model));
 }
 
@@ -40,7 +41,7 @@ template <class Finish>
 std::vector<double> Predictor::map_rows(Matrix X, int width, Finish finish) {
   std::vector<double> results(static_cast<std::size_t>(X.rows) * width);
   std::span<double> unwritten = results;
-  functions_->evaluate(std::move(X), [&](std::span<const double> values) {
+  functions_->evaluate(std::move(X), Need::values, [&](std::span<const double> values) {
     for (; !values.empty(); values = values.subspan(machine_count_), unwritten = unwritten.subspan(width))
       finish(values.first(machine_count_), unwritten.first(width));
   });
@@ -65,12 +66,15 @@ std::vector<double> Predictor::class_scores(Matrix X) {
 std::vector<double> Predictor::classify(Matrix X) {
   std::vector<double> classes(X.rows);
   double* unwritten = classes.data();
-  functions_->evaluate(std::move(X), [&](std::span<const double> values) {
-    unwritten = classify_rows(rule_, machine_count_, values, unwritten);
-  });
+  const bool votes = rule_.sigmoids.empty() && !rule_.one_vs_rest;
+  functions_->evaluate(std::move(X), votes ? Need::winner : Need::values,
+                       [&](std::span<const double> values) {
+                         unwritten = classify_rows(rule_, machine_count_, values, unwritten);
+                       });
   return classes;
 }
 
+double Predictor::screened_rows() const { return functions_->screened_rows(); }
 LinearForm Predictor::linear_form(int machine) const { return functions_->linear_form(machine); }
 double Predictor::norm_squared(int machine) const { return functions_->norm_squared(machine); }
 

@@ -122,7 +122,7 @@ double* classify_rows(const DecisionRule& rule, int machines, std::span<const do
                       double* classes) {
   // 0 × f is NaN unless f is finite.
   if (rule.sigmoids.empty() && machines == 1) {
-#pragma clang loop unroll(disable) vectorize(disable)
+#pragma clang loop vectorize(disable)
     for (const double f : values) *classes++ = static_cast<int>(f > 0) + (0 * f);
     return classes;
   }
@@ -131,7 +131,6 @@ double* classify_rows(const DecisionRule& rule, int machines, std::span<const do
     if (can_train && rule.sigmoids.empty() && rule.one_vs_rest) {
       int best = 0;
       double spoilt = 0;
-#pragma clang loop unroll(disable)
       for (int c = 0; c < machines; ++c) {
         best = values[c] > values[best] ? c : best;
         spoilt += 0 * values[c];

@@ -232,11 +232,11 @@ void Primal::center_intercept() {
   double most = infinity;
   for (const Example& example : examples_) {
     const double residual = example.target - example.f;
-    const double dust = resources_->tuning.reduced.least_saving * example.bound();
-    if (example.alpha < example.upper - dust)
-      least = std::max(least, residual - (example.alpha < -dust ? -epsilon : epsilon));
-    if (example.alpha > example.lower + dust)
-      most = std::min(most, residual - (example.alpha > dust ? epsilon : -epsilon));
+    const double negligible = resources_->tuning.reduced.least_saving * example.bound();
+    if (example.alpha < example.upper - negligible)
+      least = std::max(least, residual - (example.alpha < -negligible ? -epsilon : epsilon));
+    if (example.alpha > example.lower + negligible)
+      most = std::min(most, residual - (example.alpha > negligible ? epsilon : -epsilon));
   }
   if (least < most && std::isfinite(most - least)) x_[0] += (least + most) / 2;
 }

@@ -26,6 +26,7 @@ class Descent {
 
   /// Improves one working set. `allowance` bounds the work on the active-set method's factor.
   Task round(Survey survey, Method method, double allowance) {
+    if (cache_.may_store_all() && needs_most_rows(survey.gap())) co_await cache_.store_all();
     variables_ = choose(survey, method);
     set_ = problem_.extract(variables_);
     std::vector<int> places(variables_.size());
@@ -58,6 +59,21 @@ class Descent {
   }
 
  private:
+  [[nodiscard]] bool needs_most_rows(double gap) const {
+    const Tuning::Batches& tuning = run_.tuning.batches;
+    const Biases biases = problem_.biases();
+    int support = 0;
+    int violators = 0;
+    for (int v = 0; v < problem_.size(); ++v) {
+      const double excess = problem_.gradient[v] - biases[problem_.group_of(v)];
+      const double violation = problem_.can_rise(v) ? -excess : excess;
+      support += static_cast<int>(problem_.beta[v] != 0);
+      violators += static_cast<int>(problem_.beta[v] == 0 && violation > tuning.telling_violation * gap);
+    }
+    const int rows = count(problem_.points);
+    return support >= tuning.telling_share * rows && support + violators >= tuning.whole_share * rows;
+  }
+
   /// The share of the gap that a round may leave.
   [[nodiscard]] double forcing(double gap) const {
     if (set_.size() == problem_.size() && set_.size() <= tuning_.one_round_size) {

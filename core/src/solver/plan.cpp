@@ -30,7 +30,8 @@ Plan plan_fit(const PosedProblem& problem, const Magnitudes& magnitudes, bool pa
   const double conditioning = magnitudes.typical * (problem.upper[0] - problem.lower[0]);
   plan.by_coordinates = resources.space.frame().centered() && problem.group_count() == 1 && !plan.precise &&
                         X.columns >= tuning.coordinates.least_columns &&
-                        rows >= tuning.coordinates.least_rows &&
+                        rows >= (resources.space.is_wide() ? tuning.coordinates.least_wide_rows
+                                                           : tuning.coordinates.least_rows) &&
                         conditioning <= tuning.coordinates.most_conditioning;
 
   const bool has_few_columns =

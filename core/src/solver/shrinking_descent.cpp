@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include "kernel/evaluator.h"
 #include "solver/cached_descent.h"
@@ -38,21 +39,24 @@ double steps_worth_a_pass(const Problem& part, int outside, const Run& run) {
          tuning.step_work;
 }
 
-/// Solves the problem in the points of `chosen`, and then brings the other points' gradients up to date.
-Task improve_part(Problem& problem, std::span<const int> chosen, Target target, Run& run) {
-  run.paths.record(Path::shrinking_round);
-  const int size = count(problem.points);
-  std::vector<std::uint8_t> is_inside(size);
-  for (const int v : chosen) is_inside[problem.place(v)] = 1;
-  std::vector<int> inside;
-  std::vector<int> outside;
-  for (int place = 0; place < size; ++place) (is_inside[place] != 0 ? inside : outside).push_back(place);
+/// For a subproblem, which may stop at `relaxed_gap` once its steps have cost as much as a pass.
+Target part_target(const Target& target, const Survey& survey, bool is_first, const Run& run) {
+  const Tuning::Shrinking& tuning = run.tuning.shrinking;
+  const double gap = run.stopping.gap_for(target, survey);
+  Target narrowed = target.narrowed(tuning.goal_share * gap, survey.middles());
+  narrowed.relaxed_gap = is_first ? tuning.first_goals * gap : tuning.forcing * survey.gap();
+  return narrowed;
+}
 
-  const std::vector<int> variables = problem.variables_at(inside);
+/// Solves the problem in the points inside, and gives the `change` in its expansion.
+Task improve_part(Problem& problem, const Partition& points, Target target, Run& run, Expansion& change) {
+  run.paths.record(Path::shrinking_round);
+  run.budget.charge(sweeps_per_round * work::sweep(problem.size()));
+  const std::vector<int> variables = problem.variables_at(points.inside);
   Problem part = problem.extract(variables);
-  part.points.resize(inside.size());
+  part.points.resize(points.inside.size());
   // Going on is cheaper than coming back, until the steps have cost as much as passing the other points.
-  target.relax_at = run.stopping.iterations() + steps_worth_a_pass(part, count(outside), run);
+  target.relax_at = run.stopping.iterations() + steps_worth_a_pass(part, count(points.outside), run);
   co_await run.budget;
   co_await descend_shrinking(part, {}, target, run);
 
@@ -63,32 +67,45 @@ Task improve_part(Problem& problem, std::span<const int> chosen, Target target, 
     problem.beta[v] = part.beta[k];
     problem.gradient[v] = part.gradient[k];
   }
-  const Expansion change = part.by_row(part.collect(differences));
-  std::vector<int> rows(outside.size());
-  for (int k = 0; k < count(rows); ++k) rows[k] = problem.points[outside[k]];
-  std::vector<double> sums(rows.size());
-  co_await add_expansion(run.space, change, run.rounding.precise(), rows, sums.data(), run.budget);
-  for (int first = 0; first < problem.size(); first += size) {
-    for (int k = 0; k < count(rows); ++k) problem.gradient[first + outside[k]] += sums[k];
-  }
+  change = part.by_row(part.collect(differences));
 }
 
 }  // namespace
 
+Partition::Partition(const Problem& problem, std::span<const int> chosen) {
+  std::vector<std::uint8_t> is_inside(problem.points.size());
+  for (const int v : chosen) is_inside[problem.place(v)] = 1;
+  for (int place = 0; place < count(is_inside); ++place)
+    (is_inside[place] != 0 ? inside : outside).push_back(place);
+}
+
+Task add_at(Problem& problem, std::span<const int> places, const Expansion& expansion, Run& run) {
+  std::vector<int> rows(places.size());
+  for (int k = 0; k < count(rows); ++k) rows[k] = problem.points[places[k]];
+  std::vector<double> sums(rows.size());
+  co_await add_expansion(run.space, expansion, run.rounding.precise(), rows, sums.data(), run.budget);
+  for (int first = 0; first < problem.size(); first += count(problem.points)) {
+    for (int k = 0; k < count(rows); ++k) problem.gradient[first + places[k]] += sums[k];
+  }
+}
+
+Task descend_inside(Problem& problem, const Partition& points, Target target, Run& run) {
+  Expansion change;
+  co_await improve_part(problem, points, part_target(target, problem.survey(), true, run), run, change);
+}
+
 Task descend_shrinking(Problem& problem, std::vector<int> doubtful, Target target, Run& run) {
-  const Tuning::Shrinking& tuning = run.tuning.shrinking;
-  Patience patience(tuning.patience);
+  Patience patience(run.tuning.shrinking.patience);
   while (!doubtful.empty() || !is_worth_caching(problem, run)) {
     const Survey survey = problem.survey();
     run.begin_round(target, survey, patience);
     if (run.stopping.has_ended(target, survey)) co_return;
-    run.budget.charge(sweeps_per_round * work::sweep(problem.size()));
-    const double gap = run.stopping.gap_for(target, survey);
-    Target narrowed = target.narrowed(tuning.goal_share * gap, survey.middles());
-    narrowed.relaxed_gap = doubtful.empty() ? tuning.forcing * survey.gap() : tuning.first_goals * gap;
-    if (doubtful.empty()) doubtful = likely_to_move(problem, survey, run);
-    co_await improve_part(problem, doubtful, narrowed, run);
-    doubtful.clear();
+    const bool is_first = !doubtful.empty();
+    if (!is_first) doubtful = likely_to_move(problem, survey, run);
+    const Partition points(problem, std::exchange(doubtful, {}));
+    Expansion change;
+    co_await improve_part(problem, points, part_target(target, survey, is_first, run), run, change);
+    co_await add_at(problem, points.outside, change, run);
   }
   Block block(problem.points);
   const auto cache =

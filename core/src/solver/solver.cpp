@@ -42,7 +42,11 @@ Task Solver::solve(PosedProblem problem, Run& run, Solution& solution) {
   if (run.sample_depth == 0)
     run.progress.expect(expected_work(problem, count(problem.points) / 2.0, run.space));
   if (plan_.start == Plan::Start::sample) co_await start_from_sample(problem, run);
-  co_await refresh(problem, run);
+  if (plan_.cached || doubtful_.empty()) {
+    co_await refresh(problem, run);
+  } else {
+    co_await start_on_doubtful(problem, run);
+  }
   if (plan_.by_coordinates) co_await start_by_coordinates(problem, run);
   if (plan_.start == Plan::Start::newton) co_await start_by_newton(problem, run);
   for (int attempt = 1;; ++attempt) {
@@ -137,6 +141,21 @@ Task Solver::start_from_sample(PosedProblem& problem, Run& run) {
   std::vector<double> sums(problem.points.size());
   co_await add_expansion(run.space, solution.terms, precise_, problem.points, sums.data(), run.budget);
   doubtful_ = follow_sample(problem, solution, sums, tuning);
+}
+
+Task Solver::start_on_doubtful(PosedProblem& problem, Run& run) {
+  run.paths.record(Path::doubtful_start);
+  const Partition points(problem, std::exchange(doubtful_, {}));
+  run.rounding = Rounding(run.space, problem, precise_, magnitudes_);
+  run.settled_error = 0;
+  // Until their turn, the points outside keep the sample's gradient.
+  for (const std::vector<int>* places : {&points.inside, &points.outside}) {
+    for (const int v : problem.variables_at(*places)) problem.gradient[v] = problem.linear[v];
+    const Expansion expansion = problem.by_row(problem.collect(problem.beta));
+    co_await add_at(problem, *places, expansion, run);
+    run.stopping.restart(problem, stakes(run));
+    if (places == &points.inside) co_await descend_inside(problem, points, {problem.goal}, run);
+  }
 }
 
 Task Solver::start_by_coordinates(PosedProblem& problem, Run& run) {

@@ -41,6 +41,9 @@ class Solver {
   /// Goes on in double precision, from exact gradients wherever they matter.
   Task sharpen(PosedProblem& problem, Run& run);
   Task start_from_sample(PosedProblem& problem, Run& run);
+  /// Moves the variables in doubt before the others get their gradients, which then take one pass and not
+  /// two.
+  Task start_on_doubtful(PosedProblem& problem, Run& run);
   Task start_by_coordinates(PosedProblem& problem, Run& run);
   Task start_by_newton(PosedProblem& problem, Run& run);
   Task descend(PosedProblem& problem, Target target, Run& run);

@@ -1,6 +1,7 @@
 #include "support/dense.h"
 
 #include <Eigen/Core>
+#include <cmath>
 
 #include "support/numbers.h"
 #include "support/simd.h"
@@ -20,6 +21,10 @@ void combine_block(std::span<const double* const> rows, const double* factors, i
 
 double dot(const double* a, const double* b, int length) {
   return Eigen::VectorXd::Map(a, length).dot(Eigen::VectorXd::Map(b, length));
+}
+
+bool is_finite_sum(std::span<const double> values) {
+  return std::isfinite(Eigen::VectorXd::Map(values.data(), count(values)).sum());
 }
 
 void add_scaled(double* y, double scale, const double* x, int length) {

@@ -7,6 +7,9 @@ namespace widemargin {
 
 double dot(const double* a, const double* b, int length);
 
+/// False if any value is not finite, or if their sum overflows.
+bool is_finite_sum(std::span<const double> values);
+
 /// y += scale × x.
 void add_scaled(double* y, double scale, const double* x, int length);
 

@@ -25,6 +25,16 @@ struct Types<double> {
   using Bits = std::int64_t __attribute__((vector_size(16)));
 };
 
+template <>
+struct Types<std::int32_t> {
+  using Vector = Types<float>::Bits;
+};
+
+template <>
+struct Types<std::uint8_t> {
+  using Vector = std::uint8_t __attribute__((vector_size(16)));
+};
+
 template <class T>
 using Vector = Types<T>::Vector;
 
@@ -76,6 +86,7 @@ struct Tile : std::array<Vector<T>, tile_vectors> {
 
 inline Vector<float> splat(float value) { return Vector<float>{value, value, value, value}; }
 inline Vector<double> splat(double value) { return Vector<double>{value, value}; }
+inline Vector<std::int32_t> splat(std::int32_t value) { return Vector<std::int32_t>{} + value; }
 
 // Each is one instruction in this form, and gives `a` if either is NaN.
 template <class V>
@@ -165,7 +176,9 @@ inline void transpose(const double* from, int from_stride, double* to, int to_st
   store(to + to_stride, __builtin_shufflevector(a, b, 1, 3));
 }
 
-inline void transpose(const float* from, int from_stride, float* to, int to_stride) {
+template <class T>
+  requires(lanes<T> == 4)
+inline void transpose(const T* from, int from_stride, T* to, int to_stride) {
   const auto a = load(from);
   const auto b = load(from + from_stride);
   const auto c = load(from + (2 * from_stride));

@@ -108,7 +108,8 @@ Task TrainingSet::prepare(TrainingSpec& spec, bool centered, TrainingResult& lea
     }
   }
   own_space_ = std::make_unique<Space>(std::move(frame), std::move(points), rows);
-  if (own_space_->look_for_lattice(rows, spec.tuning.lattice)) learnt.paths.record(Path::lattice);
+  if (own_space_->look_for_lattice(rows, spec.tuning.lattice))
+    learnt.paths.record(own_space_->has_indicators() ? Path::indicators : Path::lattice);
   space_ = own_space_.get();
 }
 

@@ -1,5 +1,4 @@
 import { SvmError } from "../common/errors.ts";
-import { isLinear } from "../common/kinds.ts";
 import type {
   EstimatorName,
   Label,
@@ -28,13 +27,13 @@ import { dataOf, wrap } from "../models/model.ts";
 import { NoveltyDetector } from "../models/novelty-detector.ts";
 import { Regressor } from "../models/regressor.ts";
 import { checkModelData } from "../prediction/check-data.ts";
-import { usePredictor } from "../prediction/evaluate.ts";
 import type { ModelData } from "../prediction/model-data.ts";
 import { type TraceOptions, type TraceStep, trace } from "../teaching/trace.ts";
 import { readDataset } from "../training/dataset.ts";
 import type { Estimator } from "../training/estimator.ts";
 import { nuSvc, nuSvr, oneClassSvm, svc, svr } from "../training/kernel-estimators.ts";
 import { linearSvc, linearSvr } from "../training/linear-estimators.ts";
+import { rehearse } from "../training/rehearse.ts";
 import { readSettings } from "../training/settings.ts";
 import { train } from "../training/train.ts";
 import { checkDefaultTube } from "../training/tube.ts";
@@ -231,9 +230,10 @@ async function fitModel<Result extends Model>(
   const dataset = readDataset(estimator, X, y, settings);
   checkDefaultTube(dataset, settings);
   const data = await train(dataset, settings);
-  // Packing weights takes far longer than predicting from them, and `predict` cannot wait for a later turn.
-  if (isLinear(data.kind)) usePredictor(data, () => {});
-  return modelOf<Result>(data);
+  const model = modelOf<Result>(data);
+  if (data.params.kernel === "linear") await rehearse(data, dataset.X, (rows) => model.predict(rows));
+  settings.signal?.throwIfAborted();
+  return model;
 }
 
 async function load<Result extends Model>(saved: unknown, kind?: EstimatorName): Promise<Result> {

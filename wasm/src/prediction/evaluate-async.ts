@@ -3,7 +3,7 @@
 import { allocate } from "../common/limits.ts";
 import type { MatrixInput, PredictOptions } from "../common/types.ts";
 import { compiledModule } from "../engine/compile.ts";
-import type { Matrix, PredictorOutput } from "../engine/native.ts";
+import type { Matrix, PredictorOutput, PredictorSpec } from "../engine/native.ts";
 import { nextTurn } from "../engine/slices.ts";
 import { readMatrix } from "../input/matrix.ts";
 import { CALLBACK, checkOptions, SIGNAL, WORKERS } from "../input/options.ts";
@@ -31,6 +31,8 @@ const PAGE_WORKER_COST = 2e7;
 const CHUNK_COST = 5e6;
 /** The support vectors come from memory once for this many wide rows, so chunks are multiples of it. */
 const BATCH_ROWS = 48;
+/** A worker takes up to this many chunks at once, and fewer towards the end so that all finish together. */
+const WORKER_CHUNKS = 8;
 /** Every worker has its own copies of the model, which limits how many a large one can have. */
 const COPIES_BYTES = 2 ** 28;
 
@@ -53,6 +55,8 @@ class Evaluation {
   readonly values: Float64Array;
   private readonly width: number;
   private readonly step: number;
+  /** With support vectors of its own name, so that the workers' shared copy of them goes when it does. */
+  private readonly spec: PredictorSpec;
   private next = 0;
   private done = 0;
   private ended = false;
@@ -61,11 +65,14 @@ class Evaluation {
     private readonly data: ModelData,
     private readonly X: Matrix,
     private readonly output: PredictorOutput,
+    private readonly runners: number,
     private readonly report: (fraction: number) => void,
   ) {
     this.width = widthOf(data, output);
     this.step = BATCH_ROWS * Math.ceil(CHUNK_COST / BATCH_ROWS / costOfRow(data, X));
     this.values = allocate(X.rows * this.width);
+    const spec = predictorSpec(data);
+    this.spec = { ...spec, supportVectors: { ...spec.supportVectors } };
   }
 
   private readonly hasRows = (): boolean => !this.ended && this.next < this.X.rows;
@@ -90,7 +97,8 @@ class Evaluation {
 
   private async takeChunk(worker?: PoolWorker): Promise<void> {
     const { data, X, output, next: from } = this;
-    this.next = Math.min(X.rows, from + this.step);
+    const chunks = Math.min(WORKER_CHUNKS, Math.ceil((X.rows - from) / this.step / (2 * this.runners)));
+    this.next = Math.min(X.rows, from + this.step * (worker ? chunks : 1));
     const rows = new Int32Array(this.next - from).map((_, row) => from + row);
     const input = (): Matrix => predictorInput(data, selectRows(X, rows));
     const here = (): Float64Array => {
@@ -99,7 +107,7 @@ class Evaluation {
     };
     // What a worker fails at, the calling thread tries.
     const values = worker
-      ? await predictRemotely(worker, this, predictorSpec(data), input, output).catch(here)
+      ? await predictRemotely(worker, this, this.spec, input, output).catch(here)
       : here();
     if (this.ended) return;
     this.values.set(values, from * this.width);
@@ -123,13 +131,13 @@ async function evaluateAsync(
   let [resolve, reject] = [(): void => {}, (_: unknown): void => {}];
   const ending = new Promise<void>((...settlers) => ([resolve, reject] = settlers));
   const abort = (): void => reject(signal?.reason);
-  const evaluation = new Evaluation(data, X, output, (fraction) => {
+  const runners = platform ? Math.min(workers, platform.cores, copies) : 1;
+  const evaluation = new Evaluation(data, X, output, runners, (fraction) => {
     onProgress?.({ fraction });
     if (fraction === 1) resolve();
   });
   signal?.addEventListener("abort", abort);
-  for (let runners = platform ? Math.min(workers, platform.cores, copies) : 1; runners > 0; runners--)
-    evaluation.run(platform).catch(reject);
+  for (let runner = 0; runner < runners; runner++) evaluation.run(platform).catch(reject);
   try {
     await ending;
     return checkFinite(evaluation.values, widthOf(data, output));

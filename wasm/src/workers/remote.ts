@@ -108,8 +108,10 @@ export async function predictRemotely(
   output: PredictorOutput,
 ): Promise<Float64Array> {
   const compose: Call["compose"] = async (id, holdsModel) => {
+    const supportVectors = holdsModel ? undefined : await copyForWorker(model.supportVectors);
     const X = rows();
-    return [{ type: "predict", id, model: holdsModel ? undefined : model, X, output }, buffersOf(X)];
+    const moved = [X, supportVectors].flatMap((matrix) => (matrix ? buffersOf(matrix) : []));
+    return [{ type: "predict", id, model: supportVectors && { ...model, supportVectors }, X, output }, moved];
   };
   const values = model.supportVectors.values.length;
   return (await call<Reply & { type: "values" }>(worker, { job, values, compose })).values;
