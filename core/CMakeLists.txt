@@ -26,6 +26,7 @@ set(hot_sources
     src/solver/weight_space.cpp
     src/support/cholesky.cpp
     src/support/dense.cpp
+    src/support/order.cpp
     src/training/statistics.cpp)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
@@ -34,6 +35,7 @@ target_include_directories(widemargin_core PUBLIC include PRIVATE src)
 target_link_libraries(widemargin_core PRIVATE Eigen3::Eigen)
 
 if(EMSCRIPTEN)
-  # Engines unroll small loops themselves.
-  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "-O2;-mllvm;-unroll-runtime=false")
+  # Engines unroll small loops themselves. The usual inlining around the loops would add 6 kB, gzipped, and no speed.
+  set(hot_options -O2 -fno-slp-vectorize -mllvm=-unroll-runtime=false -mllvm=-inline-threshold=10 -mllvm=-inlinehint-threshold=100)
+  set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${hot_options}")
 endif()

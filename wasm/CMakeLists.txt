@@ -54,7 +54,12 @@ target_link_options(
   -sMINIMAL_RUNTIME_STREAMING_WASM_COMPILATION
   -sINCOMING_MODULE_JS_API=wasm)
 
+# As for the core's hot sources.
+target_link_options(common INTERFACE -Wl,-mllvm=-unroll-runtime=false -Wl,-mllvm=-inline-threshold=0)
+
+# Laying the control flow out afresh saves a hundredth of the size.
+set(passes --flatten,--rereloop,-Oz,-Oz)
+target_link_options(predict_glue PRIVATE -sBINARYEN_EXTRA_PASSES=${passes})
 # An engine optimises whole functions, and a running call stays unoptimised. So a short first call is quick only
 # if its loops stay in small functions, which Binaryen would merge into their one caller.
-target_link_options(glue PRIVATE -Wl,-mllvm,-unroll-runtime=false)
-target_link_options(glue PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40)
+target_link_options(glue PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,${passes})

@@ -93,6 +93,7 @@ TEST_CASE("a factor that would cost too much is given up, and a later one is kep
   spec.path.front().C = 1e4;
   spec.tuning.race.first_trial_work = 1000;
   spec.tuning.race.trial_share = 0.01;
+  spec.tuning.race.small_size = 0;
   const PathCounts paths = certified_paths(spec);
   CHECK(paths[Path::abandoned_factor] > 0);
   CHECK(paths[Path::active_set_round] > paths[Path::abandoned_factor]);
@@ -109,6 +110,28 @@ TEST_CASE("the audit trusts single precision, checks it or leaves it, as the mul
   CHECK(checked[Path::spot_check] == 1);
   CHECK(checked[Path::double_precision] == 0);
   CHECK(paths(1e8)[Path::double_precision] > 0);
+}
+
+TEST_CASE("under double precision SMO steps in single, until it misjudges its gain") {
+  TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf, {.rows = 200, .columns = 8, .apart = 0.3}, 2);
+  spec.kernel.gamma = 1e-3;
+  spec.path.front().C = 1e5;
+  const PathCounts trusted = certified_paths(spec);
+  CHECK(trusted[Path::rounded_steps] > 0);
+  CHECK(trusted[Path::unrounded_steps] == 0);
+  spec.tuning.working_set.rounded_gain_error = 0;
+  spec.tuning.race.first_trial_work = 1e7;
+  CHECK(certified_paths(spec)[Path::unrounded_steps] > 0);
+}
+
+TEST_CASE("steps in single precision solve rows of two classes that all but repeat") {
+  const double hair = GENERATE(1e-2, 1e-3, 1e-4);
+  TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf, {.rows = 200, .columns = 8}, 2);
+  spec.path.front().C = 1e7;
+  std::vector<double>& cells = spec.X.values;
+  for (int cell = 0; cell < 100 * 8; ++cell)
+    cells[cell] = cells[(cell / 16 * 16) + (cell % 8)] + (cell % 16 == 8 ? hair : 0);
+  CHECK(certified_paths(spec)[Path::rounded_steps] > 0);
 }
 
 TEST_CASE("a gradient that may have drifted is worked out afresh") {

@@ -21,6 +21,8 @@ enum class Path : std::uint8_t {
   selected_set,
   crowded_set,
   smo_round,
+  rounded_steps,
+  unrounded_steps,
   active_set_round,
   abandoned_factor,
   exact_finish,

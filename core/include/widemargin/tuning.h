@@ -184,7 +184,7 @@ struct Tuning {
     /// The most variables in a set. SMO can number no more.
     int largest = 2048;
     /// The fewest that a set takes in beside the free ones.
-    int least_fresh = 128;
+    int least_fresh = 96;
     /// From a cold start, choosing among all variables at each step wastes the fewest kernel rows. That
     /// holds up to this many variables, with no more than this many free.
     int whole_first_size = 1500;
@@ -208,6 +208,10 @@ struct Tuning {
     int smo_steps = 8;
     int active_set_steps = 4;
     int least_active_set_steps = 50;
+    /// Under double precision, SMO still chooses its steps in single on more variables than this, until what
+    /// it gains differs by this share from what it expects.
+    int least_rounded_size = 100;
+    double rounded_gain_error = 0.1;
     /// Rounds without progress before it gives up: towards the goal, and in an exact finish.
     int patience = 200;
     int exact_patience = 4;
@@ -225,6 +229,9 @@ struct Tuning {
     double useful_steps = 5;
     /// This share of the work that it spends beyond that is earned for trials of the active-set method.
     double trial_share = 0.25;
+    /// Up to this many variables a trial's factor is seldom too dear, so more is earned.
+    int small_size = 1300;
+    double small_trial_share = 1.2;
     /// The work of the first trial. Each may take this many times as long as the last.
     double first_trial_work = 1e5;
     double trial_growth = 2;

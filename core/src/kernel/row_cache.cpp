@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "kernel/dear_rows.h"
+#include "support/require.h"
 
 namespace widemargin {
 
@@ -121,7 +122,10 @@ class TypedRowCache final : public RowCache {
     co_await store(points);
   }
 
-  void gather(int point, float* out) override { gather_as(point, out); }
+  void gather(int point, float* out) override {
+    require(std::is_same_v<T, float>);
+    if constexpr (std::is_same_v<T, float>) gather_as(point, out);
+  }
   void gather(int point, double* out) override { gather_as(point, out); }
 
   Task add(const Expansion& expansion, double* sums) override {
@@ -173,7 +177,7 @@ class TypedRowCache final : public RowCache {
   }
 
   /// A point's values against one side, or null.
-  [[nodiscard]] T* find(int point, int side) const {
+  [[nodiscard, gnu::always_inline]] T* find(int point, int side) const {
     const int home = side_of(point);
     return segments(home, side).find(point - sides_[home].first);
   }

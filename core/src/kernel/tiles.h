@@ -9,6 +9,7 @@
 
 #include "kernel/points.h"
 #include "support/buffer.h"
+#include "support/build.h"
 #include "support/simd.h"
 
 namespace widemargin {
@@ -33,7 +34,8 @@ void write_cells(Row row, double scale, int columns, T* cells) {
 /// `write(lane, cells)` gives the `length` cells of each point. The last tile is filled up with zeros.
 template <class T>
 Buffer<T> pack_tiles(int size, int length, auto write) {
-  constexpr int side = simd::lanes<T>;
+  // Points are transposed a square at a time, or by a module that only predicts, a cell at a time.
+  constexpr int side = can_train ? simd::lanes<T> : 1;
   constexpr int tile = simd::tile<T>;
   const int padded = round_up(length, side);
   const int width = round_up(size, tile);
@@ -50,7 +52,13 @@ Buffer<T> pack_tiles(int size, int length, auto write) {
       }
     }
     T* cells = &tiles[(static_cast<std::size_t>(length) * (first - (first % tile))) + (first % tile)];
-    for (int c = 0; c < length; c += side) simd::transpose(&square[c], padded, cells + (c * tile), tile);
+    for (int c = 0; c < length; c += side) {
+      if constexpr (can_train) {
+        simd::transpose(&square[c], padded, cells + (c * tile), tile);
+      } else {
+        cells[c * tile] = square[c];
+      }
+    }
   }
   return tiles;
 }

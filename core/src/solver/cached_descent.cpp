@@ -1,7 +1,9 @@
 #include "solver/cached_descent.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "solver/active_set.h"
@@ -44,12 +46,15 @@ class Descent {
     const double steps_before = run_.stopping.iterations();
     if (method == Method::active_set) {
       co_await run_active_set(std::move(places), gap, allowance);
-    } else if (run_.rounding.precise()) {
+    } else if (run_.rounding.precise() && !may_round_steps()) {
+      if (steps_need_double_) run_.paths.record(Path::unrounded_steps);
       co_await run_smo<double>(std::move(places), gap);
     } else {
       co_await run_smo<float>(std::move(places), gap);
     }
     co_await apply();
+    if (const std::optional<double> expected = std::exchange(rounded_gain_, {}))
+      steps_need_double_ = !(std::abs(gain_ - *expected) < tuning_.rounded_gain_error * *expected);
     run_.stopping.record_work(work_);
     if (method == Method::active_set) {
       run_.race.record_active_set(gain_, work_);
@@ -112,6 +117,23 @@ class Descent {
                   std::clamp(largest - selection_excess - count(kept_), tuning_.least_fresh / 2, fresh));
   }
 
+  /// A round moves β far less than a large C lets it grow, and the gradient is brought up to date in double
+  /// precision afterwards. So its own steps can be chosen in single, twice as quickly, as in iterative
+  /// refinement.
+  [[nodiscard]] bool may_round_steps() const {
+    const Tuning::Plan& plan = run_.tuning.plan;
+    return !steps_need_double_ && problem_.size() > tuning_.least_rounded_size &&
+           run_.space.spread() > plan.least_single_magnitude &&
+           run_.rounding.magnitudes().largest < plan.largest_single_magnitude;
+  }
+
+  [[nodiscard]] double least_diagonal() const {
+    double least = infinity;
+    for (const int point : set_.points)
+      least = std::min(least, run_.space.frame().diagonal(run_.space.points(), point));
+    return least;
+  }
+
   void spend(double work) {
     work_ += work;
     run_.budget.charge(work);
@@ -120,7 +142,8 @@ class Descent {
   template <class T>
   Task run_smo(std::vector<int> places, double gap) {
     run_.paths.record(Path::smo_round);
-    SetRows<T> rows(cache_, std::move(places));
+    const bool is_rounded = run_.rounding.precise() && std::is_same_v<T, float>;
+    SetRows<T> rows(cache_, std::move(places), is_rounded ? std::optional(least_diagonal()) : std::nullopt);
     Smo<T> smo(set_, run_.space, rows);
     const double step_work = work::smo_step(set_.size(), sizeof(T));
     for (int left = tuning_.smo_steps * set_.size();
@@ -130,6 +153,9 @@ class Descent {
       if (cache_.foresees_rows()) co_await cache_.store_selected();
       co_await run_.budget;
     }
+    if (!is_rounded) co_return;
+    run_.paths.record(Path::rounded_steps);
+    rounded_gain_ = smo.gain();
   }
 
   Task run_active_set(std::vector<int> places, double gap, double allowance) {
@@ -214,13 +240,16 @@ class Descent {
   double gain_ = 0;
   /// How many variables reached or left a bound.
   int bound_changes_ = 0;
+  /// What steps in single precision took themselves to gain, and whether that has ever proved wrong.
+  std::optional<double> rounded_gain_;
+  bool steps_need_double_ = false;
 };
 
 }  // namespace
 
 Task descend_cached(Problem& problem, RowCache& cache, Target target, Run& run) {
   Descent descent(problem, cache, target, run);
-  run.race.restart();
+  run.race.restart(problem.size());
   for (Patience patience(run.tuning.working_set.patience);;) {
     const Survey survey = problem.survey();
     run.begin_round(target, survey, patience);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "kernel/row_cache.h"
@@ -14,29 +15,43 @@ template <class T>
 class SetRows {
  public:
   /// `places` are the set's points, as the cache numbers them. The cache serves one set at a time.
-  SetRows(RowCache& cache, std::vector<int> places)
+  /// With a `level`, values are read in double precision and lose that before they are rounded.
+  SetRows(RowCache& cache, std::vector<int> places, std::optional<double> level = {})
       : cache_(&cache),
         places_(std::move(places)),
         width_(round_up(count(places_), 2 * simd::lanes<T>)),
         chunk_rows_(std::min(count(places_), 1 + (chunk_values / std::max(width_, 1)))),
-        rows_(places_.size()) {
+        rows_(places_.size()),
+        level_(level.value_or(0)),
+        exact_(level ? places_.size() : 0) {
     cache.select(places_);
   }
 
   /// Rows are padded with zeros to this length, an even number of vectors.
   [[nodiscard]] int width() const { return width_; }
 
+  /// What every value has lost. Since Σβ is fixed, that changes no step.
+  [[nodiscard]] double level() const { return level_; }
+
   const T* operator[](int v) {
-    if (rows_[v] == nullptr) {
-      if (used_ % chunk_rows_ == 0) chunks_.emplace_back(chunk_rows_ * width_);
-      rows_[v] = &chunks_.back()[used_++ % chunk_rows_ * width_];
-      std::fill_n(rows_[v] + width_ - (2 * simd::lanes<T>), 2 * simd::lanes<T>, T{0});
-      cache_->gather(places_[v], rows_[v]);
-    }
+    if (rows_[v] == nullptr) read(v);
     return rows_[v];
   }
 
  private:
+  [[gnu::noinline]] void read(int v) {
+    if (used_ % chunk_rows_ == 0) chunks_.emplace_back(chunk_rows_ * width_);
+    rows_[v] = &chunks_.back()[used_++ % chunk_rows_ * width_];
+    std::fill_n(rows_[v] + width_ - (2 * simd::lanes<T>), 2 * simd::lanes<T>, T{0});
+    if (exact_.empty()) {
+      cache_->gather(places_[v], rows_[v]);
+    } else {
+      cache_->gather(places_[v], exact_.data());
+      std::ranges::transform(exact_, rows_[v],
+                             [level = level_](double k) { return static_cast<T>(k - level); });
+    }
+  }
+
   /// Room is taken as rows are read, since many never are and one large block may not be there to take.
   static constexpr int chunk_values = 1 << 16;
 
@@ -47,6 +62,8 @@ class SetRows {
   int used_ = 0;
   std::vector<Buffer<T>> chunks_;
   std::vector<T*> rows_;
+  double level_;
+  std::vector<double> exact_;
 };
 
 }  // namespace widemargin

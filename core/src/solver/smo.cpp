@@ -52,7 +52,7 @@ Smo<T>::Smo(Problem& problem, const Space& space, SetRows<T>& rows)
     const double bias = survey.groups[group].middle();
     for (int v = problem.begin(group); v < problem.end(group); ++v) {
       gradient_[v] = static_cast<T>(std::clamp((problem.gradient[v] - bias) / unit_, -farthest, farthest));
-      const double half = space.frame().diagonal(space.points(), problem.points[v]) / 2;
+      const double half = (space.frame().diagonal(space.points(), problem.points[v]) - rows.level()) / 2;
       half_diagonal_[v] = static_cast<T>(half);
       if (half != 0) least_diagonal = std::min(least_diagonal, std::abs(half));
       mark_bounds(v);
@@ -62,6 +62,11 @@ Smo<T>::Smo(Problem& problem, const Space& space, SetRows<T>& rows)
   constexpr double smallest = sizeof(T) == sizeof(float) ? 1e-15 : 1e-200;
   least_curvature_ =
       static_cast<T>(std::max(smallest, least_diagonal < infinity ? least_diagonal * roundoff<T> : 0));
+  find_riser();
+}
+
+template <class T>
+[[gnu::noinline]] void Smo<T>::find_riser() {
   update(0, half_diagonal_.data(), half_diagonal_.data());
 }
 
@@ -117,10 +122,10 @@ int Smo<T>::best_partner(int i, const T* row_i, T target) const {
 }
 
 template <class T>
-bool Smo<T>::step(double target) {
+[[gnu::flatten]] bool Smo<T>::step(double target) {
   Problem& problem = *problem_;
   for (int turn = 0; turn < problem.group_count(); ++turn) {
-    if (turn > 0) update(0, half_diagonal_.data(), half_diagonal_.data());
+    if (turn > 0) find_riser();
     const int i = riser_;
     if (i < 0) continue;
     const T* row_i = (*rows_)[i];
@@ -138,6 +143,7 @@ bool Smo<T>::step(double target) {
     mark_bounds(i);
     mark_bounds(j);
     last_pair_ = {i, j};
+    gain_ += change * (slope - (change * curvature / 2));
     update(static_cast<T>(change / unit_), row_i, row_j);
     return true;
   }

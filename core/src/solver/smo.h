@@ -27,11 +27,14 @@ class Smo {
 
   /// The variables that last rose and fell.
   [[nodiscard]] std::array<int, 2> last_pair() const { return last_pair_; }
+  /// How far the steps have lowered the objective, by the set's own values.
+  [[nodiscard]] double gain() const { return gain_; }
 
  private:
   void mark_bounds(int v);
   /// Adds `change` × (row_i − row_j) to the gradient, and finds the next riser in the next group.
   void update(T change, const T* row_i, const T* row_j);
+  void find_riser();
   /// −1 if there is none.
   [[nodiscard]] int best_partner(int i, const T* row_i, T target) const;
 
@@ -50,6 +53,7 @@ class Smo {
   int group_ = 0;
   int riser_ = 0;
   std::array<int, 2> last_pair_{};
+  double gain_ = 0;
 };
 
 }  // namespace widemargin
