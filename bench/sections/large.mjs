@@ -1,7 +1,8 @@
 // Large kernel fits and their predictions, each a first call on every core, beside Intel's extension.
 import { generatedCase } from "../cases.mjs";
+import { peerColumns, printSummary } from "../first-calls.mjs";
 import { chessboard, clusters, friedman, pictures } from "../generate.mjs";
-import { agreement, printTable, SUMMARY_HEADINGS, shape, summaryRow, timeOf, times } from "../report.mjs";
+import { agreement, printTable, shape, timeOf, times } from "../report.mjs";
 import { NATIVE, runJob, staged } from "../stage.mjs";
 
 const SUITE = [
@@ -26,16 +27,11 @@ export async function large(cases, settings) {
       runs.push({ ...job, alone, ours, peer: native ? run(NATIVE[1]) : {} });
     });
 
-  const compare = ({ name, ours, peer }, member) => ({
-    name,
-    ratio: peer[member] / ours[member],
-    isBound: peer.bound === member,
-  });
-  const columns = (run, member) => {
-    const { ratio, isBound } = compare(run, member);
-    const gain = times(run.alone[member] / run.ours[member]);
-    return [timeOf(run.ours, member), gain, timeOf(run.peer, member), times(ratio, isBound)];
-  };
+  const columns = (run, member) => [
+    timeOf(run.ours, member),
+    times(run.alone[member] / run.ours[member]),
+    ...peerColumns(run, member),
+  ];
   const headings = (step) => [step, "over workers: 0", "Intel", "over Intel"];
   printTable(
     "Large cases on every core, milliseconds",
@@ -48,15 +44,5 @@ export async function large(cases, settings) {
       agreement(run.estimator, run.ours, run.peer),
     ]),
   );
-  printTable(
-    "Summary of the large cases",
-    SUMMARY_HEADINGS,
-    Object.entries(TARGETS).map(([member, target]) =>
-      summaryRow(
-        `${member.slice(0, -2)}: Intel's extension`,
-        runs.map((run) => compare(run, member)),
-        target,
-      ),
-    ),
-  );
+  printSummary("Summary of the large cases", "Intel's extension", runs, TARGETS);
 }

@@ -1,7 +1,8 @@
 // LinearSVC on one thread, each a first call, beside LIBLINEAR and beside SVC with the linear kernel.
 import { generatedCase } from "../cases.mjs";
+import { peerColumns, printSummary } from "../first-calls.mjs";
 import { clusters, documents, pictures, plane, unitLength } from "../generate.mjs";
-import { printTable, SUMMARY_HEADINGS, shape, summaryRow, timeOf, times } from "../report.mjs";
+import { printTable, shape, timeOf } from "../report.mjs";
 import { NATIVE, runJob, staged } from "../stage.mjs";
 
 const TARGETS = { fitMs: [5, 2], predictMs: [1, 0.5] };
@@ -35,20 +36,11 @@ export async function linear(_, { size, native, cap }) {
       runs.push({ ...job, ours: run("widemargin"), svc, peer });
     });
 
-  const compare = ({ name, ours, peer }, member) => ({
-    name,
-    ratio: peer[member] / ours[member],
-    isBound: peer.bound === member,
-  });
-  const columns = (run, member) => {
-    const { ratio, isBound } = compare(run, member);
-    return [
-      timeOf(run.ours, member),
-      timeOf(run.peer, member),
-      times(ratio, isBound),
-      timeOf(run.svc, member),
-    ];
-  };
+  const columns = (run, member) => [
+    timeOf(run.ours, member),
+    ...peerColumns(run, member),
+    timeOf(run.svc, member),
+  ];
   const accuracy = ({ ours, peer }) => {
     const isBehind = ours.score < peer.score - ALLOWANCE;
     if (isBehind) process.exitCode = 1;
@@ -65,15 +57,5 @@ export async function linear(_, { size, native, cap }) {
       ...accuracy(run),
     ]),
   );
-  printTable(
-    "Summary of the linear cases",
-    SUMMARY_HEADINGS,
-    Object.entries(TARGETS).map(([member, target]) =>
-      summaryRow(
-        `${member.slice(0, -2)}: LIBLINEAR`,
-        runs.map((run) => compare(run, member)),
-        target,
-      ),
-    ),
-  );
+  printSummary("Summary of the linear cases", "LIBLINEAR", runs, TARGETS);
 }

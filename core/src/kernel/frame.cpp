@@ -5,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "kernel/tiles.h"
 #include "support/build.h"
 #include "support/dense.h"
 #include "support/vector_math.h"
@@ -110,26 +109,25 @@ void Frame::place(const Matrix& X, int first, int last, Points& points) const {
   RowReader read(X);
   for (int r = first; r < last; ++r) {
     const Row given = read(r);
-    if (values.size() <= given.size + shifted_.size() + (dense ? X.columns : 0)) {
-      values.resize(given.size + shifted_.size() + (dense ? X.columns : 0) + 1);
+    if (values.size() <= given.size + shifted_.size()) {
+      values.resize(given.size + shifted_.size() + 1);
       indices.resize(values.size());
     }
-    // The entries that are not zero. Sums go by these alone, so that dense and sparse rows give the same
-    // bits.
-    Row row{values.data(), indices.data(), X.columns};
-    double* cells = values.data() + values.size() - (dense ? X.columns : 0);
-    if (by_cells && place_cells(given.values, cells)) {
-      row = {cells, all_columns.data(), X.columns};
-    } else {
-      row.size = place_entries(given, values.data(), indices.data());
-      if (dense && !by_cells) write_cells(row, 1, X.columns, cells);
-    }
-    if (dense) {
-      matrix.values.insert(matrix.values.end(), cells, cells + X.columns);
-    } else {
-      matrix.values.insert(matrix.values.end(), values.data(), values.data() + row.size);
-      matrix.indices.insert(matrix.indices.end(), indices.data(), indices.data() + row.size);
+    const std::size_t start = matrix.values.size();
+    if (dense) matrix.values.resize(start + X.columns);
+    double* cells = matrix.values.data() + start;
+    // Sums go by the entries that are not zero, so that dense and sparse rows give the same bits.
+    Row row{cells, all_columns.data(), X.columns};
+    if (!by_cells || !place_cells(given.values, cells))
+      row = {values.data(), indices.data(), place_entries(given, values.data(), indices.data())};
+    if (!dense) {
+      matrix.values.resize(start + row.size);
+      matrix.indices.resize(start + row.size);
+      std::copy_n(row.values, row.size, matrix.values.data() + start);
+      std::copy_n(row.indices, row.size, matrix.indices.data() + start);
       matrix.indptr.push_back(count(matrix.values));
+    } else if (!by_cells) {
+      row.add_to(cells, 1);
     }
     ++matrix.rows;
 

@@ -113,7 +113,7 @@ template <class T>
 void Panel<T>::load(const Points& from, std::span<const int> rows) {
   from_ = &from;
   rows_ = rows;
-  if (can_train && integers_) integers_->load(from, rows);
+  if (integers_) integers_->load(from, rows);
   if (integers_ || indicators_ || !is_tiled()) return;
   const int columns = from.matrix.columns;
   grouped_ = has_groups<T> && from.matrix.indptr.empty() && !differences_
@@ -190,7 +190,7 @@ void Panel<T>::packed_arguments(int first, int last, T* const* out) const {
       tile<T> * (1 + (stretch_bytes / (tile<T> * static_cast<int>(sizeof(T))) / from_->matrix.columns));
   for (int begin = first; begin < last; begin += stretch) {
     const int end = std::min(last, begin + stretch);
-    if constexpr (can_train && std::is_same_v<T, float>) {
+    if constexpr (std::is_same_v<T, float>) {
       if (integers_) {
         integers_->arguments(begin, end, offsets_.data(), out, begin - first);
         continue;
@@ -275,7 +275,7 @@ void Panel<T>::compute(int first, int last, T* const* out) const {
       for (int lane = 0; lane < size_; ++lane) out[r][lane] = static_cast<T>(row.values[columns_[lane]]);
     } else if (space_->is_wide()) {
       index_arguments(from_->row(rows_[r]), static_cast<T>(from_->offsets[rows_[r]]), out[r]);
-    } else if constexpr (can_train && std::is_same_v<T, float>) {
+    } else if constexpr (std::is_same_v<T, float>) {
       const auto offset = static_cast<T>(from_->offsets[rows_[r]]);
       if (indicators_)
         indicators_->arguments(from_->row(rows_[r]), first, last, offsets_.data(), offset, out[r]);

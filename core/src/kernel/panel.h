@@ -4,7 +4,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,6 +11,7 @@
 #include "kernel/integer_tiles.h"
 #include "kernel/space.h"
 #include "support/buffer.h"
+#include "support/build.h"
 #include "support/simd.h"
 
 namespace widemargin {
@@ -81,8 +81,8 @@ class Panel {
   std::vector<Entry> queries_;
   std::vector<int> query_starts_;
   /// Either may stand in for the tiles.
-  std::optional<IntegerTiles> integers_;
-  std::optional<IndicatorTiles> indicators_;
+  Shortcut<IntegerTiles> integers_;
+  Shortcut<IndicatorTiles> indicators_;
 
   /// For wide data: entries by bucket, where a column's bucket is its low bits. A common column that has its
   /// bucket to itself is also row k of `tiles_`, and its first entry's place is then −1 − k.

@@ -22,13 +22,13 @@ inline constexpr int group_vectors = 2;
 /// cells = scale × row, with its zeros.
 template <class T>
 void write_cells(Row row, double scale, int columns, T* cells) {
-  if (row.indices == nullptr && row.size == columns) {
+  if (can_train && row.indices == nullptr && row.size == columns) {
     for (int c = 0; c < columns; ++c) cells[c] = static_cast<T>(row.values[c] * scale);
     return;
   }
   std::fill_n(cells, columns, T{0});
   for (int entry = 0; entry < row.size; ++entry)
-    cells[row.indices[entry]] = static_cast<T>(row.values[entry] * scale);
+    cells[row.column(entry)] = static_cast<T>(row.values[entry] * scale);
 }
 
 /// `write(lane, cells)` gives the `length` cells of each point. The last tile is filled up with zeros.

@@ -141,8 +141,7 @@ class Hyperplanes final : public DecisionFunctions {
       if (!machine.has_weights()) {
         if (!space) space.emplace(space_of(model));
         w = space->frame().weights(space->points(), machine);
-        if (can_train && m == 0 && machines_ >= least_sparse_machines && space->is_wide())
-          sparse_.emplace(count(w));
+        if (m == 0 && machines_ >= least_sparse_machines && space->is_wide()) sparse_.emplace(count(w));
       }
       if (!frame_ && !scaling.factor.empty()) {
         norms_.push_back(dot(w.data(), w.data(), count(w)));
@@ -152,9 +151,9 @@ class Hyperplanes final : public DecisionFunctions {
       }
       intercepts_[m] = machine.intercept;
       constants_[m] = machine.intercept + (frame_ ? frame_->at_origin(w) : 0);
-      if (is_sparse()) sparse_->append(std::exchange(w, std::vector<double>()));
+      if (sparse_) sparse_->append(std::exchange(w, std::vector<double>()));
     }
-    if (is_sparse()) sparse_->finish();
+    if (sparse_) sparse_->finish();
     if (single) singles_ = interleaved(model.machines, &Expansion::single_weights, stride_);
     doubles_ = interleaved(model.machines, &Expansion::weights, stride_);
   }
@@ -193,8 +192,6 @@ class Hyperplanes final : public DecisionFunctions {
   }
 
  private:
-  [[nodiscard]] bool is_sparse() const { return can_train && sparse_.has_value(); }
-
   template <class Weight>
   void evaluate_rows(const Matrix& X, int first, int last, const Weight* w, double* out) const {
     if (machines_ == 1) {
@@ -206,7 +203,7 @@ class Hyperplanes final : public DecisionFunctions {
       return;
     }
     RowReader read(X);
-    if (can_train && X.indptr.empty() && !is_sparse()) {
+    if (can_train && X.indptr.empty() && !sparse_) {
       std::vector<double> padded(group_rows * stride_);
       for (; first + group_rows <= last; first += group_rows) {
         evaluate_many<group_rows>(read(first, group_rows), w, stride_, constants_.data(), padded.data());
@@ -214,7 +211,7 @@ class Hyperplanes final : public DecisionFunctions {
       }
     }
     for (; first < last; ++first, out += machines_) {
-      if (is_sparse()) {
+      if (sparse_) {
         sparse_->evaluate(read(first), constants_.data(), out);
       } else {
         evaluate_many<1>(read(first), w, stride_, constants_.data(), out);
@@ -223,7 +220,7 @@ class Hyperplanes final : public DecisionFunctions {
   }
 
   [[nodiscard, gnu::noinline]] std::vector<double> weights_of(int machine) const {
-    if (is_sparse()) return sparse_->weights_of(machine);
+    if (sparse_) return sparse_->weights_of(machine);
     std::vector<double> w((doubles_.size() + singles_.size()) / stride_);
 #pragma clang loop vectorize(disable)
     for (int c = 0, at = machine; c < count(w); ++c, at += stride_)
@@ -237,7 +234,7 @@ class Hyperplanes final : public DecisionFunctions {
   /// One of these holds the weights. The arithmetic is in double precision either way.
   std::vector<float> singles_;
   std::vector<double> doubles_;
-  std::optional<SparseWeights> sparse_;
+  Shortcut<SparseWeights> sparse_;
   /// b, and f where x′ = 0.
   std::vector<double> intercepts_;
   std::vector<double> constants_;

@@ -26,7 +26,7 @@ class KernelSums final : public DecisionFunctions {
 
   void evaluate(Matrix X, Need need, const Visitor& visit) override {
     const int rows = X.rows;
-    const bool screens = can_train && need == Need::winner && rows >= least_screened_rows && screen().pays();
+    const bool screens = need == Need::winner && rows >= least_screened_rows && screen_pays();
     const int slice = std::min(rows_per_visit(count(machines_)), space_.frame().rows_per_slice(X)) *
                       (screens ? screened_slices : 1);
     const bool given = space_.kernel() == KernelName::precomputed;
@@ -63,9 +63,9 @@ class KernelSums final : public DecisionFunctions {
     return *slot;
   }
 
-  Screen& screen() {
-    if (!screen_) screen_ = std::make_unique<Screen>(space_, machines_, classes_, needs_double_);
-    return *screen_;
+  bool screen_pays() {
+    if (!screen_) screen_.emplace(space_, machines_, classes_, needs_double_);
+    return screen_ && screen_->pays();
   }
 
   void evaluate_winners(const Points& points, std::vector<double>& values) {
@@ -97,7 +97,7 @@ class KernelSums final : public DecisionFunctions {
   int classes_;
   bool needs_double_;
   double screened_rows_ = 0;
-  std::unique_ptr<Screen> screen_;
+  Shortcut<Screen> screen_;
   std::unique_ptr<Evaluator> single_;
   std::unique_ptr<Evaluator> double_;
 };

@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <cmath>
+#include <numeric>
 
 #include "support/numbers.h"
 #include "support/simd.h"
@@ -24,7 +25,7 @@ double dot(const double* a, const double* b, int length) {
 }
 
 bool is_finite_sum(std::span<const double> values) {
-  return std::isfinite(Eigen::VectorXd::Map(values.data(), count(values)).sum());
+  return std::isfinite(std::accumulate(values.begin(), values.end(), 0.0));
 }
 
 void add_scaled(double* y, double scale, const double* x, int length) {
