@@ -39,32 +39,36 @@ const resolving = (filter, resolve) => ({
 });
 
 /** Lets the library import its worker's script as text, which no user's bundler will rewrite. */
-const workerText = {
+const workerText = (plugins = []) => ({
   name: "worker-text",
   setup(bundler) {
     bundler.onResolve({ filter: /^widemargin:worker$/ }, ({ path }) => ({ path, namespace: "worker" }));
     bundler.onLoad({ filter: /./, namespace: "worker" }, async () => {
-      const [[, contents]] = await bundle({ entryPoints: ["wasm/src/workers/worker.ts"], format: "iife" });
+      const [[, contents]] = await bundle({
+        entryPoints: ["wasm/src/workers/worker.ts"],
+        format: "iife",
+        plugins,
+      });
       return { contents, loader: "text" };
     });
   },
-};
+});
 
-/** One entry as one file, with the WebAssembly that is its own. */
-function standalone(name, { plugins = [], ...options } = {}) {
+/** One entry as one file, with the WebAssembly in the folder `generated`. */
+function standalone(name, { generated = GENERATED[name], plugins = [], ...options } = {}) {
   const ownModule = resolving(/\/generated\//, ({ path }) => ({
-    path: join(root, GENERATED[name], basename(path)),
+    path: join(root, generated, basename(path)),
   }));
   return bundle({
     entryPoints: { [name]: ENTRIES[name] },
-    plugins: [ownModule, workerText, ...plugins],
+    plugins: [ownModule, workerText([ownModule]), ...plugins],
     ...options,
   });
 }
 
 async function esModules() {
   const { predict: _, ...entryPoints } = ENTRIES;
-  const sharing = bundle({ entryPoints, splitting: true, chunkNames: "shared", plugins: [workerText] });
+  const sharing = bundle({ entryPoints, splitting: true, chunkNames: "shared", plugins: [workerText()] });
   return [...(await sharing), ...(await standalone("predict"))];
 }
 
@@ -108,6 +112,14 @@ async function replaceFile(name, content) {
   await rename(`${path}.${process.pid}.tmp`, path);
 }
 
+/** The library that build-web.mjs puts inside the element's own script. It is not published by itself. */
+async function forFigures() {
+  const generated = "wasm/generated/figure";
+  const [[name, text]] = await standalone("index", { generated });
+  await writeFile(join(root, generated, name), text);
+}
+
+await forFigures();
 const parts = [esModules()];
 if (!process.argv.includes("--no-types"))
   parts.push(...Object.keys(ENTRIES).map(commonJs), ...Object.keys(GENERATED).map(forEdges), declarations());

@@ -1,5 +1,5 @@
 // Compiles the core to WebAssembly, and writes it into wasm/generated/ as modules that any bundler can take.
-// WIDEMARGIN_QUICK=1 links once and compresses lightly. Everything works then, but `widemargin/predict` is large.
+// WIDEMARGIN_QUICK=1 links once and compresses lightly. Everything works then, but the smaller builds are large.
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
@@ -34,4 +34,5 @@ async function generate(target, folder) {
 }
 
 await generate("glue", "wasm/generated");
-await generate(quick ? "glue" : "predict_glue", "wasm/generated/predict");
+for (const part of ["figure", "predict"])
+  await generate(quick ? "glue" : `${part}_glue`, `wasm/generated/${part}`);

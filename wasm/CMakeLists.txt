@@ -1,12 +1,15 @@
-# What both modules are made of. Linking drops whatever a module does not register.
+# What every module is made of. Linking drops whatever a module does not register.
 add_library(common OBJECT conversions.cpp failures.cpp predictor_bindings.cpp unused.cpp)
 target_include_directories(common PUBLIC ../core/include)
 # In this order, since the later library replaces the earlier one's functions.
 target_link_libraries(common PUBLIC embind --js-library=${CMAKE_CURRENT_SOURCE_DIR}/unused.js)
 
 add_executable(glue vectors.cpp bindings.cpp)
-set_source_files_properties(vectors.cpp PROPERTIES COMPILE_OPTIONS $<$<STREQUAL:$<TARGET_PROPERTY:NAME>,glue>:-O2>)
+set_source_files_properties(vectors.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,predict_glue>>:-O2>)
 target_link_libraries(glue PRIVATE common widemargin_core)
+
+add_executable(figure_glue vectors.cpp bindings.cpp figures.cpp)
+target_link_libraries(figure_glue PRIVATE common widemargin_core)
 
 # The module of widemargin/predict compiles its part of the core again, with even its loops made for size.
 file(GLOB core_sources CONFIGURE_DEPENDS ../core/src/kernel/*.cpp ../core/src/prediction/*.cpp ../core/src/support/*.cpp)
@@ -24,7 +27,7 @@ target_link_libraries(small_core PRIVATE Eigen3::Eigen)
 add_executable(predict_glue vectors.cpp)
 target_link_libraries(predict_glue PRIVATE common small_core)
 
-set_target_properties(glue predict_glue PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/unused.js)
+set_target_properties(glue figure_glue predict_glue PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/unused.js)
 
 # The glue needs no eval, no file system and no URL, so it runs unchanged in pages, workers and Node.
 target_link_options(
@@ -62,4 +65,6 @@ set(passes --flatten,--rereloop,-Oz,-Oz)
 target_link_options(predict_glue PRIVATE -sBINARYEN_EXTRA_PASSES=${passes})
 # An engine optimises whole functions, and a running call stays unoptimised. So a short first call is quick only
 # if its loops stay in small functions, which Binaryen would merge into their one caller.
-target_link_options(glue PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,${passes})
+foreach(module glue figure_glue)
+  target_link_options(${module} PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,${passes})
+endforeach()

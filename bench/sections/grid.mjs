@@ -18,18 +18,26 @@ const fourClasses = (size) =>
   generatedCase("four classes", Math.max(100, 650 * size), clusters(18, 4, 3), "SVC", {});
 
 export async function grid(cases, { names, size, native, cap }) {
-  const rows = [];
-  for (const spec of names.length > 0 ? cases : [gridCase(size), fourClasses(size)])
-    await staged(spec, (job) => {
-      const run = (contestant) => runJob({ ...job, ...GRID_JOB, contestant, runs: 1 }, cap);
-      const [ours, theirs] = [run("widemargin"), native ? run("scikit-learn") : undefined];
-      const ratio = theirs?.ms / ours.ms;
-      // Two rows within `tol` of a boundary may go either way.
-      const met = ratio >= 15 && Math.abs(ours.score - theirs.score) <= 2 / job.rows;
-      const scores = [ours, theirs].map((result) => result?.score?.toFixed(4) ?? "–");
-      const columns = [timeOf(ours), timeOf(theirs), times(ratio, theirs?.bound), ...scores];
-      rows.push([job.name, shape(job), ...columns, theirs?.score !== undefined ? verdict(met) : "–"]);
-    });
+  const specs = names.length > 0 ? cases : [gridCase(size), fourClasses(size)];
+  const runAll = async (contestant) => {
+    const runs = [];
+    for (const spec of specs)
+      await staged(spec, (job) =>
+        runs.push([runJob({ ...job, ...GRID_JOB, contestant, runs: 1 }, cap), job]),
+      );
+    return runs;
+  };
+  // All of ours go first, since the peer's pool of processes takes a while to wind down.
+  const [own, peers] = [await runAll("widemargin"), native ? await runAll("scikit-learn") : []];
+  const rows = own.map(([ours, job], number) => {
+    const theirs = peers[number]?.[0];
+    const ratio = theirs?.ms / ours.ms;
+    // Two rows within `tol` of a boundary may go either way.
+    const met = ratio >= 15 && Math.abs(ours.score - theirs.score) <= 2 / job.rows;
+    const scores = [ours, theirs].map((result) => result?.score?.toFixed(4) ?? "–");
+    const columns = [timeOf(ours), timeOf(theirs), times(ratio, theirs?.bound), ...scores];
+    return [job.name, shape(job), ...columns, theirs?.score !== undefined ? verdict(met) : "–"];
+  });
   printTable(
     "Grid search as a first call: 11 values of C, 10 of γ and five folds, milliseconds",
     [

@@ -83,9 +83,13 @@ async function kilobytes(project) {
     await bundle(project, 'import "widemargin/element";'),
     await readFile(project.path("node_modules/widemargin/dist/widemargin.element.js")),
   ];
-  const [library, ...elements] = scripts.map((script) => gzipSync(script).length / 1000);
-  return { library, element: Math.max(...elements) };
+  const [library, element, script] = scripts.map((text) => gzipSync(text).length / 1000);
+  return { library, element, script };
 }
+
+test("gzipped, the element's own script is at most 230 kB", async ({ project }) => {
+  expect((await kilobytes(project)).script).toBeLessThanOrEqual(230);
+});
 
 // A known miss, stated in docs/performance.md. This test reports itself once the limits are met.
 test.fail("gzipped, the library is at most 135 kB and the element at most 230 kB", async ({ project }) => {
@@ -97,7 +101,7 @@ test.fail("gzipped, the library is at most 135 kB and the element at most 230 kB
 test("until they meet their limits, the library and the element grow no further", async ({ project }) => {
   const { library, element } = await kilobytes(project);
   expect(library).toBeLessThanOrEqual(185);
-  expect(element).toBeLessThanOrEqual(288);
+  expect(element).toBeLessThanOrEqual(262);
 });
 
 test("widemargin/predict is at most 35 kB gzipped, and has no trainer or workers", async ({ project }) => {

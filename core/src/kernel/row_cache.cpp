@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "kernel/dear_rows.h"
+#include "support/build.h"
 #include "support/require.h"
 
 namespace widemargin {
@@ -67,7 +68,7 @@ class TypedRowCache final : public RowCache {
         budget_(&budget),
         side_count_(count(blocks)),
         is_dear_(!space.is_wide() && space.cost() >= room.tuning.dear_work) {
-    may_store_all_ = is_dear_;
+    may_store_all_ = is_dear();
     for (int b = 0; b < side_count_; ++b) {
       Side& side = sides_[b];
       side.packed = &blocks[b]->packed<T>(room);
@@ -97,7 +98,7 @@ class TypedRowCache final : public RowCache {
       run.unbroken = run.unbroken && (run.end == 0 || selected_[k] == selected_[k - 1] + 1);
       run.end = k + 1;
     }
-    if (!is_dear_) return;
+    if (!is_dear()) return;
     std::vector<std::uint8_t> stored(points_.size());
     for (int point = 0; point < count(points_); ++point)
       stored[point] = static_cast<std::uint8_t>(is_stored(point));
@@ -129,9 +130,9 @@ class TypedRowCache final : public RowCache {
   void gather(int point, double* out) override { gather_as(point, out); }
 
   Task add(const Expansion& expansion, double* sums) override {
-    if (is_dear_) co_await store(expansion.support);
+    if (is_dear()) co_await store(expansion.support);
     const auto has_row = [this](int point) { return is_stored(point); };
-    if (is_dear_ && budget_->expired() && !std::ranges::all_of(expansion.support, has_row)) co_return;
+    if (is_dear() && budget_->expired() && !std::ranges::all_of(expansion.support, has_row)) co_return;
     for (int first = 0; first < count(expansion.support); first += batch) {
       const int size = std::min(batch, count(expansion.support) - first);
       for (int side = 0; side < side_count_; ++side) {
@@ -166,6 +167,8 @@ class TypedRowCache final : public RowCache {
     int point;
     int place;
   };
+
+  [[nodiscard]] bool is_dear() const { return is_dear_ && !serves_only_figures; }
 
   [[nodiscard]] int side_of(int point) const {
     return static_cast<int>(side_count_ == 2 && point >= sides_[1].first);
@@ -220,7 +223,7 @@ class TypedRowCache final : public RowCache {
 
   /// Stores what there is room for of the rows of `points`, a quarter of the matrix at a time.
   Task store(std::span<const int> points) {
-    for (int quarter = 0; quarter < side_count_ * side_count_; ++quarter) {
+    for (int quarter = 0; is_dear() && quarter < side_count_ * side_count_; ++quarter) {
       const int side = quarter / side_count_;
       const int home = quarter % side_count_;
       std::vector<int> missing;
@@ -271,9 +274,9 @@ class TypedRowCache final : public RowCache {
 
   template <class Out>
   void gather_as(int point, Out* out) {
-    if (is_dear_ && foresight_.ask(point))
+    if (is_dear() && foresight_.ask(point))
       foresees_rows_ = foresight_.pays(room_->tuning, threads_of(*budget_));
-    if (!waiting_.empty() && !is_stored(point)) {
+    if (is_dear() && !waiting_.empty() && !is_stored(point)) {
       gather_waiting(point, out);
       return;
     }

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "kernel/crew.h"
+#include "support/build.h"
 #include "support/dense.h"
+#include "support/require.h"
 #include "training/exact_fit.h"
 #include "training/held_out.h"
 #include "training/linear_fit.h"
@@ -21,8 +23,7 @@ class Trainer::Job {
         room_{spec_.cache_bytes, spec_.tuning.batches, &result_.paths},
         pairs_(class_pairs(spec_.class_count)),
         wanted_(spec_.pairs ? *spec_.pairs : sequence(count(pairs_))),
-        linear_(spec_.linear ? std::make_unique<LinearFit>(spec_, result_, budget_) : nullptr),
-        task_(linear_ ? linear_->run() : train()) {}
+        task_(start()) {}
 
   bool run(double work) {
     budget_.grant(work);
@@ -41,6 +42,13 @@ class Trainer::Job {
   [[nodiscard]] const TrainingResult& result() const { return result_; }
 
  private:
+  Task start() {
+    if (!spec_.linear) return train();
+    require(!serves_only_figures);
+    linear_ = std::make_unique<LinearFit>(spec_, result_, budget_);
+    return linear_->run();
+  }
+
   Task train() {
     co_await set_.prepare(spec_, spec_.formulation != Formulation::one_class, result_, budget_);
     crew_.work_in(set_.space());
@@ -50,6 +58,7 @@ class Trainer::Job {
     budget_.share_with(crew_);
     const Resources resources{set_.space(), room_, budget_, spec_.tuning, result_.paths};
     if (set_.rows() > spec_.max_support_vectors) {
+      require(!serves_only_figures);
       co_await reduced_.emplace(spec_, set_, resources).run(spec_.path, wanted_, result_.outcomes);
     } else {
       co_await exact_.emplace(spec_, set_, resources).run(spec_.path, wanted_, result_.outcomes);
