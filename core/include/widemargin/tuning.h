@@ -292,8 +292,8 @@ struct Tuning {
     double rayleigh_quotient = 1e-4;
     double distance_squared = 1e-6;
     /// It first gets this much work for each pair of rows, about what C = 1 takes, and at least this much.
-    double work_per_pair = 4;
-    double least_work = 1e8;
+    double work_per_pair = 1;
+    double least_work = 4e7;
     /// The refusal names the ν of the C-SVC fit with this C × spread, solved to this `tol`. In w any C is
     /// cheap, so the linear kernel gets the second, at which no column is too small to count.
     double probing_c = 10;

@@ -76,6 +76,10 @@ void Solver::use_double(const Problem& problem, const Run& run) {
   magnitudes_ = Magnitudes::of(run.space, problem.points, true);
 }
 
+void Solver::forget_precision() {
+  if (std::exchange(precise_, false)) cache_.reset();
+}
+
 RowCache& Solver::cache(const Run& run) {
   if (!cache_) cache_ = RowCache::create(run.space, blocks_, precise_, run.room, run.budget);
   return *cache_;
@@ -113,6 +117,8 @@ Task Solver::sharpen(PosedProblem& problem, Run& run) {
     run.paths.record(Path::refined_rows);
     run.stopping.restart(problem, stakes(run));
     co_await descend(problem, {problem.goal}, run);
+    // A margin that has been given up needs no better gradient.
+    if (run.stopping.work_left() < 0) break;
   }
   run.settled_error = rows.error();
 }

@@ -21,6 +21,8 @@ class Solver {
 
   /// Starts from `problem.beta`, which is feasible.
   Task solve(PosedProblem problem, Run& run, Solution& solution);
+  /// Lets the next problem start in single precision, for one that has little to do with the last.
+  void forget_precision();
 
  private:
   /// A start passes through multipliers that predict badly. If a limit falls there, this is returned.

@@ -85,6 +85,7 @@ Task PairFit::find_least_nu(double& nu) {
   problem.goal.tol = tuning.probing_tol;
   Run run(resources_, spec_->max_iterations);
   Solution solution;
+  solver_.forget_precision();
   co_await solver_.solve(std::move(problem), run, solution);
   if (solution.verdict != Verdict::optimal) co_return;
   nu = -solution.linear_term / (C * (set_->class_total(pair_.earlier) + set_->class_total(pair_.later)));
