@@ -270,8 +270,7 @@ describe("a long linear fit rehearses prediction", () => {
     await LinearSVC.fit(form(large.X), large.y);
     const { value: labels } = predict.mock.results[0];
     predict.mockRestore();
-    expect(labels.length).toBeGreaterThan(1000);
-    expect(labels.length).toBeLessThan(2000);
+    expect(labels).toHaveLength(1000);
   });
 
   test("and can still be aborted then", async () => {

@@ -27,8 +27,8 @@ class KernelSums final : public DecisionFunctions {
   void evaluate(Matrix X, Need need, const Visitor& visit) override {
     const int rows = X.rows;
     const bool screens = need == Need::winner && rows >= least_screened_rows && screen_pays();
-    const int slice = std::min(rows_per_visit(count(machines_)), space_.frame().rows_per_slice(X)) *
-                      (screens ? screened_slices : 1);
+    const int slice = std::min(rows_per_visit(count(machines_)),
+                               space_.frame().rows_per_slice(X) * (screens ? screened_slices : 1));
     const bool given = space_.kernel() == KernelName::precomputed;
     Points points = given ? Points{std::exchange(X, {})} : space_.frame().prepare(X, std::min(slice, rows));
     std::vector<double> values;

@@ -21,7 +21,7 @@ import { type ModelData, supportCount } from "./model-data.ts";
 /** Input goes to C++ about this many numbers at a time, so that no input grows the heap. */
 const CHUNK_VALUES = 2 ** 18;
 /** Weights are so quick that a chunk should stay in the processor's cache. */
-const LINEAR_CHUNK_VALUES = 2 ** 15;
+const LINEAR_CHUNK_VALUES = 2 ** 16;
 const LEAST_CHUNK_ROWS = 32;
 
 let scratch: Float64Array | undefined;

@@ -8,8 +8,9 @@ import type { ModelData } from "../prediction/model-data.ts";
 const MOST_SUMMED_WEIGHTS = 2 ** 21;
 /** Below this many values in X, a rehearsal would be a noticeable part of the fit. */
 const LEAST_VALUES = 2 ** 18;
-/** Each round has up to this many values, and this many products with a weight: a millisecond or two. */
-const ROUND_VALUES = 2 ** 17;
+/** Each round has up to this share of X, this many values, and this many products with a weight: a few milliseconds. */
+const ROUND_SHARE = 1 / 4;
+const ROUND_VALUES = 2 ** 19;
 const ROUND_PRODUCTS = 2 ** 22;
 const ROUNDS = 4;
 
@@ -33,7 +34,8 @@ export async function rehearse(
   if (!data.machines[0].weights && data.machines.length * data.columns > MOST_SUMMED_WEIGHTS) return;
   usePredictor(data, () => {});
   if (X.values.length < LEAST_VALUES) return;
-  const rows = firstRows(X, Math.min(ROUND_VALUES, ROUND_PRODUCTS / data.machines.length) / X.values.length);
+  const values = Math.min(ROUND_VALUES, ROUND_PRODUCTS / data.machines.length);
+  const rows = firstRows(X, Math.min(ROUND_SHARE, values / X.values.length));
   for (let round = 0; round < ROUNDS; round++) {
     predict(rows);
     endSlice();
