@@ -78,7 +78,7 @@ TEST_CASE("single precision settles most labels of a model that needs double") {
 }
 
 TEST_CASE("rough values are not used where they could not be bounded, or would settle little") {
-  TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf, {.rows = 80, .columns = 20}, 3);
+  const TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf, {.rows = 80, .columns = 20}, 3);
   Model model = model_of(spec, train(spec));
   SECTION("the sigmoid kernel") { model.kernel.name = KernelName::sigmoid; }
   SECTION("probabilities") { model.rule.sigmoids = {-1, 0.5}; }

@@ -15,6 +15,8 @@ using simd::lanes;
 using simd::tile;
 using simd::tile_vectors;
 
+constexpr int most_entries = std::numeric_limits<std::uint8_t>::max();
+
 /// Where a lane's byte lies. Four neighbours have the same place in four words, so that shifts unpack them.
 constexpr int byte_of(int lane) { return (lane & ~15) + (lane % 4 * 4) + (lane / 4 % 4); }
 
@@ -27,10 +29,10 @@ double indicator_step(const Points& points, std::span<const int> rows) {
   double step = 0;
   for (const int point : rows) {
     const Row row = points.row(point);
-    if (row.size > std::numeric_limits<std::uint8_t>::max()) return 0;
+    if (row.size > most_entries) return 0;
     for (int entry = 0; entry < row.size; ++entry) {
       const double value = row.values[entry];
-      double& known = entry_of[row.indices[entry]];
+      double& known = entry_of[row.column(entry)];
       if (value == known) continue;
       if (step == 0) step = std::abs(value);
       if (known != 0 || std::abs(value) != step) return 0;

@@ -30,7 +30,7 @@ Floats noise(Words counters) {
 IntegerTiles::IntegerTiles(const Points& from, std::span<const int> points, double step, double scale)
     : step_(step),
       scale_(scale),
-      length_((from.matrix.columns + 1) / 2),
+      length_(round_up(from.matrix.columns, 2) / 2),
       cells_(round_up(from.matrix.columns, lanes<float>), 0),
       steps_(round_up(count(points), tile<float>), 0),
       tiles_(pack_tiles<std::int32_t>(count(points), length_, [&](int lane, std::int32_t* pairs) {

@@ -38,8 +38,8 @@ class KernelSums final : public DecisionFunctions {
         points.clear();
         space_.frame().place(X, first, first + size, points);
       }
-      if (screens) {
-        evaluate_winners(points, values);
+      if (screens && screen_) {
+        resolve(points, screen_->evaluate(points, values), values);
       } else {
         evaluate_safely(points, sequence(size, given ? first : 0), values);
       }
@@ -68,8 +68,8 @@ class KernelSums final : public DecisionFunctions {
     return screen_ && screen_->pays();
   }
 
-  void evaluate_winners(const Points& points, std::vector<double>& values) {
-    const std::vector<int> doubtful = screen_->evaluate(points, values);
+  /// Replaces the rough values of the `doubtful` rows.
+  void resolve(const Points& points, std::span<const int> doubtful, std::vector<double>& values) {
     screened_rows_ += points.matrix.rows - count(doubtful);
     if (doubtful.empty()) return;
     std::vector<double> exact;

@@ -1,4 +1,4 @@
-// Moving z by δ moves k(x, z) by at most s(x) s(z) (u·δ) / ‖z′‖, where u is the direction of x′ and
+// Moving z by δ moves k(x, z) by at most s(x) s(z) |u·δ| / ‖z′‖, where u is the direction of x′ and
 //
 //     RBF    s² = 2γ‖x′‖²              polynomial    s² = d γ‖x′‖² k(x, x)^(1 − 1/d).
 //
