@@ -8,7 +8,7 @@ add_executable(glue vectors.cpp bindings.cpp)
 set_source_files_properties(vectors.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,predict_glue>>:-O2>)
 target_link_libraries(glue PRIVATE common widemargin_core)
 
-add_executable(figure_glue vectors.cpp bindings.cpp figures.cpp)
+add_executable(figure_glue vectors.cpp bindings.cpp)
 target_link_libraries(figure_glue PRIVATE common widemargin_core)
 
 # The module of widemargin/predict compiles its part of the core again, with even its loops made for size.

@@ -14,14 +14,19 @@ namespace {
 /// A `Trainer` that starts at its first use, so that a large X can arrive in parts.
 class Fit {
  public:
-  explicit Fit(TrainingSpec spec) : spec_(std::move(spec)) {}
+  explicit Fit(const val& spec) : spec_(read_training_spec(spec)), linear_(!spec["linear"].isUndefined()) {}
 
   Matrix& rows() { return spec_.X; }
-  Trainer& trainer() { return trainer_ ? *trainer_ : trainer_.emplace(std::move(spec_)); }
+  Trainer& trainer() {
+    if (!trainer_)
+      trainer_ = (linear_ ? Trainer::of_linear_machines : Trainer::of_kernel_machines)(std::move(spec_));
+    return *trainer_;
+  }
 
  private:
   TrainingSpec spec_;
-  std::optional<Trainer> trainer_;
+  bool linear_;
+  std::unique_ptr<Trainer> trainer_;
 };
 
 Trainer& trainer_at(Address self) { return at<Fit>(self).trainer(); }
@@ -29,7 +34,7 @@ Trainer& trainer_at(Address self) { return at<Fit>(self).trainer(); }
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(widemargin) {
-  function("Trainer.new", +[](const val& spec) { return make<Fit>(read_training_spec(spec)); });
+  function("Trainer.new", +[](const val& spec) { return make<Fit>(spec); });
   function("Trainer.delete", &destroy<Fit>);
   function(
       "Trainer.append",
@@ -43,19 +48,20 @@ EMSCRIPTEN_BINDINGS(widemargin) {
         return write_batch(std::span(trainer_at(self).result().outcomes[outcome].machines).subspan(first));
       });
   function(
-      "Trainer.setHelpers", +[](Address self, int helpers) { trainer_at(self).crew().set_helpers(helpers); });
-  function("Trainer.offerNumber", +[](Address self) { return trainer_at(self).crew().offer_number(); });
-  function("Trainer.offer", +[](Address self) { return write(trainer_at(self).crew().offer()); });
+      "Trainer.setHelpers",
+      +[](Address self, int helpers) { trainer_at(self).sharing()->set_helpers(helpers); });
+  function("Trainer.offerNumber", +[](Address self) { return trainer_at(self).sharing()->offer_number(); });
+  function("Trainer.offer", +[](Address self) { return write(trainer_at(self).sharing()->offer()); });
   function(
       "Trainer.accept", +[](Address self, int number, int piece, const val& results) {
-        trainer_at(self).crew().accept(number, piece, read_doubles(results).data());
+        trainer_at(self).sharing()->accept(number, piece, read_doubles(results).data());
       });
   function(
       "Trainer.takeUp",
-      +[](Address self, const val& offer) { trainer_at(self).crew().take_up(read_doubles(offer)); });
+      +[](Address self, const val& offer) { trainer_at(self).sharing()->take_up(read_doubles(offer)); });
   function(
       "Trainer.compute",
-      +[](Address self, int piece) { return write(trainer_at(self).crew().compute(piece)); });
+      +[](Address self, int piece) { return write(trainer_at(self).sharing()->compute(piece)); });
 
   function(
       "Predictor.linearForm",

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "certificate.h"
-#include "kernel/crew.h"
 #include "kernel/evaluator.h"
 #include "kernel/row_cache.h"
+#include "kernel/shared_pass.h"
 #include "problems.h"
 
 using namespace widemargin;
@@ -231,24 +231,24 @@ TEST_CASE("a helper takes pieces of a pass, and changes no bit") {
   Budget unlimited;
   add_expansion(space, expansion, false, rows, alone.data(), unlimited).run(unlimited);
 
-  Crew crew;
-  Crew helper;
+  PassSharing sharing;
+  PassSharing helper;
   Budget budget;
   helper.work_in(space);
-  crew.set_helpers(1);
-  budget.share_with(crew);
+  sharing.set_helpers(1);
+  budget.share_with(sharing);
   std::vector<double> shared(rows.size());
   Task task = add_expansion(space, expansion, false, rows, shared.data(), budget);
   int accepted = 0;
   for (int piece = 7; budget.grant(infinity), !task.run(budget); --piece) {
-    helper.take_up(crew.offer());
+    helper.take_up(sharing.offer());
     const std::vector<double> words = helper.compute(piece);
     const void* results = words.data();
-    CHECK_FALSE(crew.accept(crew.offer_number() + 1, piece, results));
-    accepted += static_cast<int>(crew.accept(crew.offer_number(), piece, results));
-    CHECK_FALSE(crew.accept(crew.offer_number(), piece, results));
+    CHECK_FALSE(sharing.accept(sharing.offer_number() + 1, piece, results));
+    accepted += static_cast<int>(sharing.accept(sharing.offer_number(), piece, results));
+    CHECK_FALSE(sharing.accept(sharing.offer_number(), piece, results));
   }
   CHECK(accepted == 4);
-  CHECK(crew.offer_number() == 0);
+  CHECK(sharing.offer_number() == 0);
   CHECK(shared == alone);
 }

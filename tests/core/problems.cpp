@@ -151,10 +151,10 @@ Matrix to_sparse(const Matrix& dense) {
 }
 
 TrainingResult train(TrainingSpec spec, double slice) {
-  Trainer trainer(std::move(spec));
-  while (!trainer.run(slice)) {
+  const auto trainer = Trainer::of_kernel_machines(std::move(spec));
+  while (!trainer->run(slice)) {
   }
-  return trainer.result();
+  return trainer->result();
 }
 
 Model model_of(const TrainingSpec& spec, const TrainingResult& result) {

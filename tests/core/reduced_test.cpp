@@ -155,19 +155,19 @@ TEST_CASE("reduced: whenever time runs out, the model keeps to the budget and pr
   int hurried = 0;
   for (int work = 30'000; work < 10'000'000; work += work / 2) {
     CAPTURE(work);
-    Trainer trainer(spec);
+    const auto trainer = Trainer::of_kernel_machines(spec);
     double fraction = 0;
     bool ended = false;
     for (int slice = 0; slice < work / 1e4 && !ended; ++slice) {
-      ended = trainer.run(1e4);
-      CHECK(trainer.progress().fraction >= fraction - 1e-12);
-      fraction = trainer.progress().fraction;
+      ended = trainer->run(1e4);
+      CHECK(trainer->progress().fraction >= fraction - 1e-12);
+      fraction = trainer->progress().fraction;
     }
     if (ended) break;
-    trainer.expire();
-    while (!trainer.run(1e4)) {
+    trainer->expire();
+    while (!trainer->run(1e4)) {
     }
-    const TrainingResult& result = trainer.result();
+    const TrainingResult& result = trainer->result();
     CHECK(vector_count(result) <= 20);
     hurried += result.paths[Path::reduced_hurry];
     // Until the pilot has ended, some pairs have not been looked at.

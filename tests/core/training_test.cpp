@@ -158,11 +158,11 @@ TEST_CASE("a limit leaves a feasible machine, and says so") {
   TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf, {.rows = GENERATE(300, 8000)}, 10);
   const bool by_time = GENERATE(true, false);
   if (!by_time) spec.max_iterations = 25;
-  Trainer trainer(spec);
-  while (!trainer.run(1e4)) {
-    if (by_time && trainer.progress().iterations > 25) trainer.expire();
+  const auto trainer = Trainer::of_kernel_machines(spec);
+  while (!trainer->run(1e4)) {
+    if (by_time && trainer->progress().iterations > 25) trainer->expire();
   }
-  const Machine machine = only_machine(trainer.result());
+  const Machine machine = only_machine(trainer->result());
   CHECK(machine.status == (by_time ? Status::time_limit : Status::iteration_limit));
   CHECK(machine.violation > spec.tol);
   REQUIRE_FALSE(machine.coef.empty());
@@ -190,12 +190,12 @@ TEST_CASE("a large fit that a limit stops still predicts better than the mean") 
 TEST_CASE("a trainer can be dropped at any point") {
   const TrainingSpec spec = clouds(Formulation::nu_svc, KernelName::rbf, {.rows = 2400}, 11);
   for (int slices = 1; slices < 200; slices *= 2) {
-    Trainer trainer(spec);
+    const auto trainer = Trainer::of_kernel_machines(spec);
     double fraction = 0;
     for (int slice = 0; slice < slices; ++slice) {
-      REQUIRE_FALSE(trainer.run(5e3));
-      REQUIRE(trainer.progress().fraction >= fraction);
-      fraction = trainer.progress().fraction;
+      REQUIRE_FALSE(trainer->run(5e3));
+      REQUIRE(trainer->progress().fraction >= fraction);
+      fraction = trainer->progress().fraction;
     }
   }
 }

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "widemargin/crew_link.h"
+#include "widemargin/helper_link.h"
 #include "widemargin/linear_tuning.h"
 #include "widemargin/paths.h"
 #include "widemargin/tuning.h"
@@ -30,8 +30,8 @@ struct Penalty {
   double epsilon = 0.1;
 };
 
-/// Turns `svc` or `svr` into the problem of LinearSVC or LinearSVR; see `linear/problem.h`. Several classes
-/// are then fitted one against the rest, machines are weights, and `tol` bounds a relative duality gap.
+/// Linear machines pose `svc` or `svr` as LinearSVC or LinearSVR do. Several classes are fitted one against
+/// the rest, machines are weights, and `tol` bounds a relative duality gap.
 struct LinearOptions {
   bool squared_loss = true;
   bool l1 = false;
@@ -51,7 +51,7 @@ struct TrainingSpec {
   bool balanced = false;
 
   Formulation formulation = Formulation::svc;
-  std::optional<LinearOptions> linear;
+  LinearOptions linear;
   Kernel kernel;
   GammaRule gamma_rule = GammaRule::given;
   ScalingRule scaling = ScalingRule::none;
@@ -139,21 +139,20 @@ struct Progress {
 /// A resumable fit. Neither the slicing nor the cache size changes a bit of its result.
 class Trainer {
  public:
-  explicit Trainer(TrainingSpec spec);
-  ~Trainer();
+  // Each has a factory of its own, so that a module links only the solvers that it serves.
+  static std::unique_ptr<Trainer> of_kernel_machines(TrainingSpec spec);
+  static std::unique_ptr<Trainer> of_linear_machines(TrainingSpec spec);
+
+  virtual ~Trainer() = default;
 
   /// Does about `work` units, each very roughly a nanosecond, and says whether training has ended.
-  bool run(double work);
+  virtual bool run(double work) = 0;
   /// Asks for the best answer so far. `run` then ends soon.
-  void expire();
-  [[nodiscard]] Progress progress() const;
-  [[nodiscard]] const TrainingResult& result() const;
-  /// For sharing the work with other threads, which changes no bit either.
-  CrewLink& crew();
-
- private:
-  class Job;
-  std::unique_ptr<Job> job_;
+  virtual void expire() = 0;
+  [[nodiscard]] virtual Progress progress() const = 0;
+  [[nodiscard]] virtual const TrainingResult& result() const = 0;
+  /// For sharing the work with other threads, which changes no bit either. Null for linear machines.
+  virtual HelperLink* sharing() { return nullptr; }
 };
 
 }  // namespace widemargin

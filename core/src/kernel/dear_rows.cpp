@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernel/crew.h"
+#include "kernel/shared_pass.h"
 
 namespace widemargin {
 namespace {
@@ -29,7 +29,9 @@ void copy_transposed(std::span<T* const> rows, std::span<const int> columns, aut
 
 }  // namespace
 
-int threads_of(const Budget& budget) { return 1 + (budget.crew() != nullptr ? budget.crew()->helpers() : 0); }
+int threads_of(const Budget& budget) {
+  return 1 + (budget.sharing() != nullptr ? budget.sharing()->helpers() : 0);
+}
 
 void Foresight::begin(std::span<const int> selected, const std::vector<std::uint8_t>& stored) {
   if (!missing_.empty()) last_share_ = static_cast<double>(asked_) / count(missing_);

@@ -4,7 +4,7 @@
 #include <array>
 #include <numeric>
 
-#include "kernel/crew.h"
+#include "kernel/shared_pass.h"
 #include "support/build.h"
 
 namespace widemargin {

@@ -48,7 +48,7 @@ Panel<T>::Panel(const Space& space, std::span<const int> points, Queries queries
   offsets_ = Buffer<T>(width(), 0);
   for (int lane = 0; lane < size_; ++lane)
     offsets_[lane] = static_cast<T>(space.points().offsets[points[lane]]);
-  const bool allows_integers = can_train && std::is_same_v<T, float> && !serves_only_figures;
+  const bool allows_integers = can_train && std::is_same_v<T, float>;
   if (space.is_wide()) {
     pack_index(points);
   } else if (allows_integers && queries == Queries::members && space.has_indicators()) {
@@ -87,7 +87,7 @@ void Panel<T>::pack_index(std::span<const int> points) {
       columns_[posting] = row.column(entry);
     }
   }
-  if (can_train && !serves_only_figures) spread_common_columns();
+  if (can_train) spread_common_columns();
 }
 
 template <class T>

@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "kernel/dear_rows.h"
-#include "support/build.h"
 #include "support/require.h"
 
 namespace widemargin {
@@ -168,7 +167,7 @@ class TypedRowCache final : public RowCache {
     int place;
   };
 
-  [[nodiscard]] bool is_dear() const { return is_dear_ && !serves_only_figures; }
+  [[nodiscard]] bool is_dear() const { return is_dear_; }
 
   [[nodiscard]] int side_of(int point) const {
     return static_cast<int>(side_count_ == 2 && point >= sides_[1].first);

@@ -46,7 +46,7 @@ Space::Space(Frame frame, Points points, std::span<const int> rows)
 }
 
 bool Space::look_for_lattice(std::span<const int> rows, const Tuning::Lattice& tuning) {
-  if (serves_only_figures || !uses_tile_products()) return false;
+  if (!uses_tile_products()) return false;
   if (points_.entries_per_row() >= tuning.least_indicators) step_ = indicator_step(points_, rows);
   has_indicators_ = step_ > 0;
   if (!has_indicators_) step_ = lattice_step(points_, rows, tuning);

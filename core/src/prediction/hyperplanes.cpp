@@ -141,8 +141,7 @@ class Hyperplanes final : public DecisionFunctions {
       if (!machine.has_weights()) {
         if (!space) space.emplace(space_of(model));
         w = space->frame().weights(space->points(), machine);
-        if (!serves_only_figures && m == 0 && machines_ >= least_sparse_machines && space->is_wide())
-          sparse_.emplace(count(w));
+        if (m == 0 && machines_ >= least_sparse_machines && space->is_wide()) sparse_.emplace(count(w));
       }
       if (!frame_ && !scaling.factor.empty()) {
         norms_.push_back(dot(w.data(), w.data(), count(w)));

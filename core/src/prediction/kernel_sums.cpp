@@ -64,7 +64,7 @@ class KernelSums final : public DecisionFunctions {
   }
 
   bool screen_pays() {
-    if (!screen_ && !serves_only_figures) screen_.emplace(space_, machines_, classes_, needs_double_);
+    if (!screen_) screen_.emplace(space_, machines_, classes_, needs_double_);
     return screen_ && screen_->pays();
   }
 

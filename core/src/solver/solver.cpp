@@ -12,7 +12,6 @@
 #include "solver/sample_start.h"
 #include "solver/shrinking_descent.h"
 #include "solver/work.h"
-#include "support/build.h"
 #include "support/require.h"
 
 namespace widemargin {
@@ -48,7 +47,7 @@ Task Solver::solve(PosedProblem problem, Run& run, Solution& solution) {
   } else {
     co_await start_on_doubtful(problem, run);
   }
-  if (plan_.by_coordinates && !serves_only_figures) co_await start_by_coordinates(problem, run);
+  if (plan_.by_coordinates) co_await start_by_coordinates(problem, run);
   if (plan_.start == Plan::Start::newton) co_await start_by_newton(problem, run);
   for (int attempt = 1;; ++attempt) {
     co_await descend(problem, {problem.goal}, run);

@@ -14,10 +14,6 @@ inline constexpr bool can_train = false;
 inline constexpr bool can_train = true;
 #endif
 
-/// True in the module of the element's own script, whose rows have two or three columns. The linker then
-/// drops the linear solvers, the budget's, and what speeds up only wide rows.
-extern const bool serves_only_figures;  // NOLINT(bugprone-dynamic-static-initializers): it is a literal.
-
 /// An optional that is always empty, and takes no code to make or destroy.
 template <class T>
 struct Absent {

@@ -8,7 +8,7 @@
 
 namespace widemargin {
 
-class Crew;
+class PassSharing;
 
 /// How much work may be done before the next pause, in units of very roughly a nanosecond.
 class Budget {
@@ -29,8 +29,8 @@ class Budget {
   [[nodiscard]] bool expired() const { return expired_; }
 
   /// The other threads that may take a share of the work, or null.
-  [[nodiscard]] Crew* crew() const { return crew_; }
-  void share_with(Crew& crew) { crew_ = &crew; }
+  [[nodiscard]] PassSharing* sharing() const { return sharing_; }
+  void share_with(PassSharing& sharing) { sharing_ = &sharing; }
 
   // `co_await budget` pauses if it is spent.
   [[nodiscard]] bool await_ready() const { return !spent(); }
@@ -41,7 +41,7 @@ class Budget {
   double left_ = std::numeric_limits<double>::infinity();
   double total_ = 0;
   bool expired_ = false;
-  Crew* crew_ = nullptr;
+  PassSharing* sharing_ = nullptr;
 };
 
 /// A coroutine that starts when it is awaited or run. Its arguments must outlive it.

@@ -1,4 +1,4 @@
-/** Carries a fit's long passes to its helpers, and their pieces back. `core/src/kernel/crew.h` gives the method. */
+/** Carries a fit's long passes to its helpers, and their pieces back. `core/src/kernel/shared_pass.h` gives the method. */
 import type { Trainer } from "./native.ts";
 import { endSlice, nextTurn } from "./slices.ts";
 

@@ -157,7 +157,7 @@ export interface Trainer extends Handle {
   /** The next few machines of an outcome, from number `first`. */
   machines(outcome: number, first: number): MachineBatch;
 
-  // For `crew.ts`. `core/include/widemargin/crew_link.h` describes them.
+  // For `crew.ts`. `core/include/widemargin/helper_link.h` describes them.
   setHelpers(helpers: number): void;
   offerNumber(): number;
   offer(): Float64Array;

@@ -1,4 +1,5 @@
-// What a host needs to share the long passes of one fit among threads. `kernel/crew.h` describes the method.
+// What a host needs to share the long passes of one fit among threads. `kernel/shared_pass.h` describes the
+// method.
 //
 // Each helper has a `Trainer` of the same rows, with no pairs to fit, that has run to its end. The host
 // carries offers from the fit to its helpers, and pieces back. Both are opaque, but for the first number of
@@ -10,7 +11,7 @@
 
 namespace widemargin {
 
-class CrewLink {
+class HelperLink {
  public:
   // The side of the fit, between slices of work.
   virtual void set_helpers(int helpers) = 0;
@@ -25,7 +26,7 @@ class CrewLink {
   virtual std::vector<double> compute(int piece) = 0;
 
  protected:
-  ~CrewLink() = default;
+  ~HelperLink() = default;
 };
 
 }  // namespace widemargin

@@ -1,4 +1,4 @@
-#include "kernel/crew.h"
+#include "kernel/shared_pass.h"
 
 #include <algorithm>
 #include <cstring>
@@ -77,35 +77,35 @@ Task run_pass(const Space& space, Pass& pass, Receiver receive, bool may_stop, B
   pass.piece_rows *= 1 + static_cast<int>(piece_work / (pass.piece_rows * (1 + work->cost())));
   const int pieces = (count(pass.rows) + pass.piece_rows - 1) / pass.piece_rows;
 
-  Crew alone;
+  PassSharing alone;
   const bool shared =
-      budget.crew() != nullptr && budget.crew()->helpers() > 0 && pieces >= least_shared_pieces;
-  Crew& crew = shared ? *budget.crew() : alone;
-  crew.offer_ = &pass;
-  crew.receive_ = std::move(receive);
-  crew.received_.assign(pieces, 0);
-  ++crew.offers_;
+      budget.sharing() != nullptr && budget.sharing()->helpers() > 0 && pieces >= least_shared_pieces;
+  PassSharing& sharing = shared ? *budget.sharing() : alone;
+  sharing.offer_ = &pass;
+  sharing.receive_ = std::move(receive);
+  sharing.received_.assign(pieces, 0);
+  ++sharing.offers_;
   for (int piece = 0; piece < pieces; ++piece) {
-    if (crew.received_[piece] != 0) continue;
+    if (sharing.received_[piece] != 0) continue;
     // The host sends the offer, and hands in pieces, during pauses.
     if (shared) budget.pause();
     co_await budget;
     if (may_stop && piece > 0 && budget.expired()) break;
-    if (crew.received_[piece] != 0) continue;
+    if (sharing.received_[piece] != 0) continue;
     const std::span rows = rows_of(pass, piece);
-    crew.accept(crew.offers_, piece, work->compute(rows).data());
+    sharing.accept(sharing.offers_, piece, work->compute(rows).data());
     budget.charge(count(rows) * work->cost());
   }
-  crew.offer_ = nullptr;
+  sharing.offer_ = nullptr;
 }
 
-bool Crew::accept(int number, int piece, const void* results) {
+bool PassSharing::accept(int number, int piece, const void* results) {
   if (number != offer_number() || std::exchange(received_[piece], 1) != 0) return false;
   receive_(piece * offer_->piece_rows, count(rows_of(*offer_, piece)), results);
   return true;
 }
 
-std::vector<double> Crew::offer() const {
+std::vector<double> PassSharing::offer() const {
   const Pass& pass = *offer_;
   std::vector<double> numbers;
   for (const int number : {count(received_), static_cast<int>(pass.kind), static_cast<int>(pass.precise),
@@ -117,7 +117,7 @@ std::vector<double> Crew::offer() const {
   return numbers;
 }
 
-void Crew::take_up(std::span<const double> offer) {
+void PassSharing::take_up(std::span<const double> offer) {
   auto next = offer.begin() + 1;
   const auto integer = [&next] { return static_cast<int>(*next++); };
   taken_ = {.kind = static_cast<PassKind>(integer()), .precise = integer() != 0, .piece_rows = integer()};
@@ -129,7 +129,7 @@ void Crew::take_up(std::span<const double> offer) {
   work_ = PassWork::create(*space_, taken_);
 }
 
-std::vector<double> Crew::compute(int piece) {
+std::vector<double> PassSharing::compute(int piece) {
   const std::span bytes = work_->compute(rows_of(taken_, piece));
   std::vector<double> words((bytes.size() + sizeof(double) - 1) / sizeof(double));
   std::memcpy(words.data(), bytes.data(), bytes.size());

@@ -14,7 +14,7 @@
 
 #include "kernel/space.h"
 #include "support/task.h"
-#include "widemargin/crew_link.h"
+#include "widemargin/helper_link.h"
 
 namespace widemargin {
 
@@ -47,12 +47,12 @@ class PassWork {
 /// Takes the results of `size` rows, from place `first` in the pass. Pieces come once each, in any order.
 using Receiver = std::function<void(int first, int size, const void* results)>;
 
-/// Runs a pass in slices, with the budget's crew if it has one, and sets `pass.piece_rows` to a multiple of
-/// what it was. Once time is up, a pass that `may_stop` is sure of its first piece only.
+/// Runs a pass in slices, with the budget's helpers if it has any, and sets `pass.piece_rows` to a multiple
+/// of what it was. Once time is up, a pass that `may_stop` is sure of its first piece only.
 Task run_pass(const Space& space, Pass& pass, Receiver receive, bool may_stop, Budget& budget);
 
 /// One thread's part in sharing.
-class Crew final : public CrewLink {
+class PassSharing final : public HelperLink {
  public:
   /// The space in which a helper computes.
   void work_in(const Space& space) { space_ = &space; }

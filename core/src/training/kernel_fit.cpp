@@ -1,64 +1,42 @@
-// A whole fit: prepare the rows, fit each pair along the path, and evaluate any held-out rows.
+// A whole fit of kernel machines: prepare the rows, fit each pair along the path, and evaluate any held-out
+// rows.
 #include <algorithm>
 #include <cmath>
 #include <optional>
 #include <utility>
 
-#include "kernel/crew.h"
-#include "support/build.h"
+#include "kernel/shared_pass.h"
 #include "support/dense.h"
-#include "support/require.h"
 #include "training/exact_fit.h"
+#include "training/fit.h"
 #include "training/held_out.h"
-#include "training/linear_fit.h"
 #include "training/reduced_fit.h"
-#include "widemargin/training.h"
 
 namespace widemargin {
+namespace {
 
-class Trainer::Job {
+class KernelFit final : public Fit {
  public:
-  explicit Job(TrainingSpec spec)
-      : spec_(std::move(spec)),
-        room_{spec_.cache_bytes, spec_.tuning.batches, &result_.paths},
-        pairs_(class_pairs(spec_.class_count)),
-        wanted_(spec_.pairs ? *spec_.pairs : sequence(count(pairs_))),
-        task_(start()) {}
+  using Fit::Fit;
+  ~KernelFit() override { abandon(); }
 
-  bool run(double work) {
-    budget_.grant(work);
-    return task_.run(budget_);
-  }
+  HelperLink* sharing() override { return &sharing_; }
 
-  void expire() { budget_.expire(); }
-  Crew& crew() { return crew_; }
-
-  [[nodiscard]] Progress progress() const {
-    if (linear_) return linear_->progress();
+  [[nodiscard]] Progress progress() const override {
     if (reduced_) return reduced_->progress();
     return exact_ ? exact_->progress() : Progress{};
   }
 
-  [[nodiscard]] const TrainingResult& result() const { return result_; }
-
  private:
-  Task start() {
-    if (!spec_.linear) return train();
-    require(!serves_only_figures);
-    linear_ = std::make_unique<LinearFit>(spec_, result_, budget_);
-    return linear_->run();
-  }
-
-  Task train() {
+  Task train() override {
     co_await set_.prepare(spec_, spec_.formulation != Formulation::one_class, result_, budget_);
-    crew_.work_in(set_.space());
+    sharing_.work_in(set_.space());
     for (const Penalty& penalty : spec_.path) result_.outcomes.push_back({.failure = refusal(penalty)});
     // A helper needs only the rows, and a default grid only what they tell and any refusal.
     if (wanted_.empty()) co_return;
-    budget_.share_with(crew_);
+    budget_.share_with(sharing_);
     const Resources resources{set_.space(), room_, budget_, spec_.tuning, result_.paths};
     if (set_.rows() > spec_.max_support_vectors) {
-      require(!serves_only_figures);
       co_await reduced_.emplace(spec_, set_, resources).run(spec_.path, wanted_, result_.outcomes);
     } else {
       co_await exact_.emplace(spec_, set_, resources).run(spec_.path, wanted_, result_.outcomes);
@@ -101,26 +79,19 @@ class Trainer::Job {
     budget_.charge(count(w) + (count(machine.support) * space.points().entries_per_row()));
   }
 
-  TrainingSpec spec_;
-  Budget budget_;
-  TrainingResult result_;
-  CacheRoom room_;
+  CacheRoom room_{spec_.cache_bytes, spec_.tuning.batches, &result_.paths};
   TrainingSet set_;
-  std::vector<ClassPair> pairs_;
-  std::vector<int> wanted_;
-  Crew crew_;
+  std::vector<ClassPair> pairs_ = class_pairs(spec_.class_count);
+  std::vector<int> wanted_ = spec_.pairs ? *spec_.pairs : sequence(count(pairs_));
+  PassSharing sharing_;
   std::optional<ExactFit> exact_;
   std::optional<ReducedFit> reduced_;
-  std::unique_ptr<LinearFit> linear_;
-  Task task_;
 };
 
-Trainer::Trainer(TrainingSpec spec) : job_(std::make_unique<Job>(std::move(spec))) {}
-Trainer::~Trainer() = default;
-bool Trainer::run(double work) { return job_->run(work); }
-void Trainer::expire() { job_->expire(); }
-CrewLink& Trainer::crew() { return job_->crew(); }
-Progress Trainer::progress() const { return job_->progress(); }
-const TrainingResult& Trainer::result() const { return job_->result(); }
+}  // namespace
+
+std::unique_ptr<Trainer> Trainer::of_kernel_machines(TrainingSpec spec) {
+  return std::make_unique<KernelFit>(std::move(spec));
+}
 
 }  // namespace widemargin

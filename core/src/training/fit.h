@@ -1,0 +1,37 @@
+// What a whole fit of either kind has: its specification, its result, and a task that runs in slices.
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "support/task.h"
+#include "widemargin/training.h"
+
+namespace widemargin {
+
+class Fit : public Trainer {
+ public:
+  explicit Fit(TrainingSpec spec) : spec_(std::move(spec)) {}
+
+  bool run(double work) final {
+    budget_.grant(work);
+    if (!task_) task_.emplace(train());
+    return task_->run(budget_);
+  }
+  void expire() final { budget_.expire(); }
+  [[nodiscard]] const TrainingResult& result() const final { return result_; }
+
+ protected:
+  virtual Task train() = 0;
+  /// A paused task holds parts of the derived class, whose destructor must therefore call this.
+  void abandon() { task_.reset(); }
+
+  TrainingSpec spec_;
+  TrainingResult result_;
+  Budget budget_;
+
+ private:
+  std::optional<Task> task_;
+};
+
+}  // namespace widemargin
