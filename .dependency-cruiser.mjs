@@ -6,6 +6,7 @@ const floors = {
     "common",
     "engine",
     ["input", "workers"],
+    "jobs",
     ["metrics", "prediction"],
     ["formats", "libsvm"],
     ["data", "models"],

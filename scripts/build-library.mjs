@@ -1,97 +1,112 @@
 // Builds the library's entries into dist/: as ES modules, as CommonJS and for edge runtimes, with their types.
 // `--no-types` is quicker, and builds the ES modules alone.
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
-import { build } from "esbuild";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import { build } from "vite";
 import { root } from "./shell.mjs";
-import { tighten } from "./tighten.mjs";
 
 const ENTRIES = {
   index: "wasm/src/index.ts",
   predict: "wasm/src/predict.ts",
   data: "wasm/src/data/index.ts",
 };
-/** The entries that hold WebAssembly, and where build-wasm.mjs put it. */
-const GENERATED = { index: "wasm/generated", predict: "wasm/generated/predict" };
+const MODULES = ["kernel", "linear", "predict"];
 /** Each edge runtime's export condition, and what it wants after the name of a .wasm file to give it compiled. */
 const EDGES = { workerd: "", "edge-light": "?module" };
 
-/** The name and the text of each file. */
-async function bundle(options) {
-  const { outputFiles } = await build({
-    absWorkingDir: root,
-    bundle: true,
-    minify: true,
-    target: "es2022",
-    charset: "utf8",
-    format: "esm",
-    outdir: "dist",
-    write: false,
-    ...options,
-  });
-  return outputFiles.map(({ path, text }) => [basename(path), tighten(text, options.format)]);
-}
+/**
+ * The files in parts/, and the sources of each: the first that matches has it, and the entry has any other. Every
+ * bundler drops a file that nothing is used from, but they differ on which statements are safe to drop.
+ */
+const PARTS = {
+  input: /^wasm\/src\/(common\/schema|input\/(matrix|rows)|libsvm\/format)/,
+  common: /node_modules\/valibot|^wasm\/src\/(common|input|metrics)/,
+  // The worker's script has its own copy of the glue and the engine, which costs less where gzip has just seen the other.
+  engine: /^wasm\/(generated\/glue|src\/engine)|widemargin:worker/,
+  kernel: /^wasm\/(generated|src\/estimators|src\/training)\/kernel|^wasm\/src\/teaching/,
+  linear: /^wasm\/(generated|src\/estimators|src\/training)\/linear/,
+  selection: /^wasm\/src\/selection/,
+  runtime: /^wasm\/(?!src\/(index|data|estimators\/any-model))/,
+};
 
-const resolving = (filter, resolve) => ({
-  name: String(filter),
-  setup: (bundler) => bundler.onResolve({ filter }, resolve),
-});
+const partOf = (id) => {
+  const path = relative(root, id).replaceAll("\\", "/");
+  return Object.keys(PARTS).find((part) => PARTS[part].test(path));
+};
+
+/** The name and the text of each file. */
+async function bundle(input, { plugins = [], ...output } = {}) {
+  const result = await build({
+    root,
+    configFile: false,
+    logLevel: "warn",
+    plugins,
+    build: {
+      write: false,
+      target: "es2022",
+      modulePreload: false,
+      rolldownOptions: {
+        input,
+        preserveEntrySignatures: "allow-extension",
+        output: { format: "es", entryFileNames: "[name].js", chunkFileNames: "parts/[name].js", ...output },
+      },
+    },
+  });
+  return result.output.map(({ fileName, code }) => [fileName, code]);
+}
 
 /** Lets the library import its worker's script as text, which no user's bundler will rewrite. */
-const workerText = (plugins = []) => ({
+const [[, workerScript]] = await bundle("wasm/src/workers/worker.ts", { format: "iife" });
+const workerText = {
   name: "worker-text",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^widemargin:worker$/ }, ({ path }) => ({ path, namespace: "worker" }));
-    bundler.onLoad({ filter: /./, namespace: "worker" }, async () => {
-      const [[, contents]] = await bundle({
-        entryPoints: ["wasm/src/workers/worker.ts"],
-        format: "iife",
-        plugins,
-      });
-      return { contents, loader: "text" };
-    });
-  },
-});
+  resolveId: (source) => (source === "widemargin:worker" ? source : undefined),
+  load: (id) => (id === "widemargin:worker" ? `export default ${JSON.stringify(workerScript)}` : undefined),
+};
 
-/** One entry as one file, with the WebAssembly in the folder `generated`. */
-function standalone(name, { generated = GENERATED[name], plugins = [], ...options } = {}) {
-  const ownModule = resolving(/\/generated\//, ({ path }) => ({
-    path: join(root, generated, basename(path)),
-  }));
-  return bundle({
-    entryPoints: { [name]: ENTRIES[name] },
-    plugins: [ownModule, workerText([ownModule]), ...plugins],
-    ...options,
-  });
+const resolving = (name, resolveId) => ({ name, enforce: "pre", resolveId });
+
+const predictGlue = resolving("predict-glue", (source) =>
+  source.endsWith("/glue.js") ? join(root, "wasm/generated/predict-glue.js") : undefined,
+);
+
+/** One entry as one file. */
+const standalone = (name, { plugins = [], ...output } = {}) =>
+  bundle(
+    { [name]: ENTRIES[name] },
+    { plugins: [name === "predict" ? predictGlue : workerText, ...plugins], ...output },
+  );
+
+/** `widemargin/predict` has a module of its own, and the other entries share their parts. */
+async function esModules({ predict: _, ...input }, plugins = []) {
+  const codeSplitting = {
+    includeDependenciesRecursively: false,
+    groups: [{ name: partOf, debugName: "parts" }],
+  };
+  const sharing = await bundle(input, { plugins: [workerText, ...plugins], codeSplitting });
+  return [...sharing, ...(await standalone("predict", { plugins }))];
 }
 
-async function esModules() {
-  const { predict: _, ...entryPoints } = ENTRIES;
-  const sharing = bundle({ entryPoints, splitting: true, chunkNames: "shared", plugins: [workerText()] });
-  return [...(await sharing), ...(await standalone("predict"))];
-}
-
-const commonJs = (name) => standalone(name, { format: "cjs", outExtension: { ".js": ".cjs" } });
+const commonJs = (name) => standalone(name, { format: "cjs", esModule: true, entryFileNames: "[name].cjs" });
 
 /** For an edge runtime, `x.edge.ts` stands in for `x.ts`, and may import it. */
-const edgeVariants = resolving(/^\..*\.ts$/, ({ path, resolveDir, importer }) => {
-  const variant = join(resolveDir, path.replace(/\.ts$/, ".edge.ts"));
-  return variant !== importer && existsSync(variant) ? { path: variant } : undefined;
+const edgeVariants = resolving("edge-variants", (source, importer) => {
+  if (!/^\..*\.ts$/.test(source)) return undefined;
+  const variant = join(dirname(importer), source.replace(/\.ts$/, ".edge.ts"));
+  return relative(variant, importer) && existsSync(variant) ? variant : undefined;
 });
 
-async function forEdges(name) {
-  const files = [];
-  const module = await readFile(join(root, GENERATED[name], "module.wasm"));
-  for (const [edge, suffix] of Object.entries(EDGES)) {
-    const wasmFile = resolving(/^widemargin:wasm$/, () => ({
-      path: `./${name}.wasm${suffix}`,
-      external: true,
-    }));
-    const [[, text]] = await standalone(name, { plugins: [edgeVariants, wasmFile] });
-    files.push([`${edge}/${name}.js`, text], [`${edge}/${name}.wasm`, module]);
+async function forEdge([edge, suffix]) {
+  const wasmFiles = resolving("wasm-files", (source) =>
+    source.endsWith(".wasm") ? { id: source + suffix, external: true } : undefined,
+  );
+  const files = await esModules({ index: ENTRIES.index }, [edgeVariants, wasmFiles]);
+  // Each lies beside the file that imports it.
+  for (const name of MODULES) {
+    const [script] = files.find(([file]) => file.endsWith(`${name}.js`));
+    files.push([script.replace(/js$/, "wasm"), await readFile(join(root, `wasm/generated/${name}.wasm`))]);
   }
-  return files;
+  return files.map(([name, content]) => [`${edge}/${name}`, content]);
 }
 
 async function declarations() {
@@ -112,15 +127,18 @@ async function replaceFile(name, content) {
   await rename(`${path}.${process.pid}.tmp`, path);
 }
 
-/** The library that build-web.mjs puts inside the element's own script. It is not published by itself. */
-async function forFigures() {
-  const generated = "wasm/generated/figure";
-  const [[name, text]] = await standalone("index", { generated });
-  await writeFile(join(root, generated, name), text);
+/** So that no file of an earlier build is packed. The element's files are those of build-web.mjs. */
+async function removeAllBut(files) {
+  const kept = new Set(files.map(([name]) => join(name)));
+  for (const name of await readdir(join(root, "dist"), { recursive: true }))
+    if (/\.(js|wasm)$/.test(name) && !name.endsWith("element.js") && !kept.has(name))
+      await rm(join(root, "dist", name));
 }
 
-await forFigures();
-const parts = [esModules()];
-if (!process.argv.includes("--no-types"))
-  parts.push(...Object.keys(ENTRIES).map(commonJs), ...Object.keys(GENERATED).map(forEdges), declarations());
-await Promise.all((await Promise.all(parts)).flat().map((file) => replaceFile(...file)));
+const isWhole = !process.argv.includes("--no-types");
+const builds = [esModules(ENTRIES)];
+if (isWhole)
+  builds.push(...Object.keys(ENTRIES).map(commonJs), ...Object.entries(EDGES).map(forEdge), declarations());
+const files = (await Promise.all(builds)).flat();
+await Promise.all(files.map((file) => replaceFile(...file)));
+if (isWhole) await removeAllBut(files);

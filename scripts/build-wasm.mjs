@@ -1,5 +1,5 @@
 // Compiles the core to WebAssembly, and writes it into wasm/generated/ as modules that any bundler can take.
-// WIDEMARGIN_QUICK=1 links once and compresses lightly. Everything works then, but the smaller builds are large.
+// WIDEMARGIN_QUICK=1 compresses lightly, and gives widemargin/predict the kernel module. Everything works then, but is larger.
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
@@ -8,31 +8,34 @@ import { build } from "./cmake.mjs";
 import { root } from "./shell.mjs";
 
 const quick = Boolean(process.env.WIDEMARGIN_QUICK);
-const built = join(build("wasm", quick ? "glue" : "all"), "wasm");
+/** The CMake target behind each module. */
+const TARGETS = { kernel: "kernel", linear: "linear", predict: quick ? "kernel" : "predict" };
 
-const TYPES = `export default function createNative(options: {
-  wasm: WebAssembly.Module;
-}): Promise<{ wasmMemory: WebAssembly.Memory }>;
-`;
+const built = join(build("wasm", ...new Set(Object.values(TARGETS))), "wasm");
+const generated = (name) => join(root, "wasm/generated", name);
 
 /** Zopfli writes the same format as zlib, a twentieth smaller. */
 const compress = (bytes) => (quick ? deflateSync(bytes) : zopfli.zlibAsync(bytes, { numiterations: 15 }));
 
-async function generate(target, folder) {
-  const path = (name) => join(root, folder, name);
+async function embed(name, target) {
   const module = readFileSync(join(built, `${target}.wasm`));
   // Base64 hides the module's repeats from a server's gzip, so it is compressed first.
   const base64 = Buffer.from(await compress(module)).toString("base64");
-  mkdirSync(path("."), { recursive: true });
-  copyFileSync(join(built, `${target}.js`), path("glue.js"));
-  writeFileSync(path("glue.d.ts"), TYPES);
-  writeFileSync(path("module.wasm"), module);
+  const binary = JSON.stringify({ name, byteLength: module.length, base64 });
+  writeFileSync(generated(`${name}.ts`), `export const binary = ${binary};\n`);
+  writeFileSync(generated(`${name}.wasm`), module);
   writeFileSync(
-    path("binary.ts"),
-    `export const binary: string = "${base64}";\nexport const byteLength: number = ${module.length};\n`,
+    generated(`${name}.edge.ts`),
+    `import wasm from "./${name}.wasm";\nexport const binary = { name: "${name}", wasm };\n`,
   );
 }
 
-await generate("glue", "wasm/generated");
-for (const part of ["figure", "predict"])
-  await generate(quick ? "glue" : `${part}_glue`, `wasm/generated/${part}`);
+mkdirSync(generated("."), { recursive: true });
+for (const [name, target] of Object.entries(TARGETS)) await embed(name, target);
+// The kernel module's glue serves the linear module too.
+copyFileSync(join(built, "kernel.js"), generated("glue.js"));
+copyFileSync(join(built, `${TARGETS.predict}.js`), generated("predict-glue.js"));
+writeFileSync(
+  generated("glue.d.ts"),
+  "export default function createNative(options: { wasm: WebAssembly.Module }): Promise<unknown>;\n",
+);

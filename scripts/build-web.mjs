@@ -45,7 +45,7 @@ function elementModule() {
 
 /** The byte order mark keeps Greek letters whole on a page that is not in UTF-8. */
 async function elementScript() {
-  const alias = { widemargin: path("wasm/generated/figure/index.js") };
+  const alias = { widemargin: path("dist/index.js") };
   return `\uFEFF${await bundleElement({ format: "iife", alias })}${legalComment}\n`;
 }
 

@@ -21,8 +21,11 @@ export function configure(variant) {
 }
 
 /** Brings one variant up to date, and returns its folder. */
-export function build(variant, target = "all") {
+export function build(variant, ...targets) {
   const folder = configure(variant);
-  run("cmake", ["--build", folder, "--target", target, "--parallel"], { env: ensureCpp().env, quiet: true });
+  run("cmake", ["--build", folder, "--target", ...targets, "--parallel"], {
+    env: ensureCpp().env,
+    quiet: true,
+  });
   return folder;
 }

@@ -3,4 +3,4 @@ import { join } from "node:path";
 import { build } from "./cmake.mjs";
 import { run } from "./shell.mjs";
 
-run(join(build("sanitized"), "tests/core/core_tests"), process.argv.slice(2));
+run(join(build("sanitized", "all"), "tests/core/core_tests"), process.argv.slice(2));

@@ -1,15 +1,16 @@
 # What every module is made of. Linking drops whatever a module does not register.
-add_library(common OBJECT conversions.cpp failures.cpp predictor_bindings.cpp unused.cpp)
+add_library(common OBJECT bindings.cpp conversions.cpp failures.cpp)
 target_include_directories(common PUBLIC ../core/include)
-# In this order, since the later library replaces the earlier one's functions.
-target_link_libraries(common PUBLIC embind --js-library=${CMAKE_CURRENT_SOURCE_DIR}/unused.js)
+target_link_libraries(common PUBLIC embind)
 
-add_executable(glue vectors.cpp bindings.cpp)
-set_source_files_properties(vectors.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,predict_glue>>:-O2>)
-target_link_libraries(glue PRIVATE common widemargin_core)
-
-add_executable(figure_glue vectors.cpp bindings.cpp)
-target_link_libraries(figure_glue PRIVATE common widemargin_core)
+set_source_files_properties(vectors.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,predict>>:-O2>)
+foreach(module kernel linear)
+  add_executable(${module} ${module}_module.cpp vectors.cpp)
+  # With exports.js, Emscripten leaves the names of imports and exports as they are. So the kernel module's glue
+  # serves the linear module too, which asks for less, and a program carries one copy.
+  target_link_libraries(${module} PRIVATE common widemargin_core -lexports.js)
+endforeach()
+target_include_directories(linear PRIVATE ../core/src)
 
 # The module of widemargin/predict compiles its part of the core again, with even its loops made for size.
 file(GLOB core_sources CONFIGURE_DEPENDS ../core/src/kernel/*.cpp ../core/src/prediction/*.cpp ../core/src/support/*.cpp)
@@ -24,10 +25,8 @@ target_include_directories(small_core PRIVATE ../core/include ../core/src)
 find_package(Eigen3 REQUIRED NO_MODULE)
 target_link_libraries(small_core PRIVATE Eigen3::Eigen)
 
-add_executable(predict_glue vectors.cpp)
-target_link_libraries(predict_glue PRIVATE common small_core)
-
-set_target_properties(glue figure_glue predict_glue PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/unused.js)
+add_executable(predict predict_module.cpp vectors.cpp)
+target_link_libraries(predict PRIVATE common small_core)
 
 # The glue needs no eval, no file system and no URL, so it runs unchanged in pages, workers and Node.
 target_link_options(
@@ -44,6 +43,8 @@ target_link_options(
   -sENVIRONMENT=web,worker
   -sDYNAMIC_EXECUTION=0
   -sEMBIND_AOT
+  # No string crosses the boundary.
+  -sEMBIND_STD_STRING_IS_UTF8=0
   -sALLOW_MEMORY_GROWTH
   -sMAXIMUM_MEMORY=4GB
   # Made before the instance, since the minimal runtime would not report an instance that found no memory.
@@ -62,9 +63,9 @@ target_link_options(common INTERFACE -Wl,-mllvm=-unroll-runtime=false -Wl,-mllvm
 
 # Laying the control flow out afresh saves a hundredth of the size.
 set(passes --flatten,--rereloop,-Oz,-Oz)
-target_link_options(predict_glue PRIVATE -sBINARYEN_EXTRA_PASSES=${passes})
+target_link_options(predict PRIVATE -sBINARYEN_EXTRA_PASSES=${passes})
 # An engine optimises whole functions, and a running call stays unoptimised. So a short first call is quick only
 # if its loops stay in small functions, which Binaryen would merge into their one caller.
-foreach(module glue figure_glue)
+foreach(module kernel linear)
   target_link_options(${module} PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,${passes})
 endforeach()

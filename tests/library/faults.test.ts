@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { SVC } from "widemargin";
-import { preparePrediction, withPredictor } from "../../wasm/src/engine/predictors.ts";
+import { binary } from "../../wasm/generated/kernel.ts";
+import { predictorsOf, preparePrediction } from "../../wasm/src/engine/predictors.ts";
 import { column, expectError } from "./helpers.ts";
 
 test("a fault of the library's own is internal, and the next call works", async () => {
-  await preparePrediction();
+  await preparePrediction("SVC", binary);
   const row = { rows: 1, columns: 1, values: Float64Array.of(2) };
   const specWith = (name) => () => ({
     kernel: { name, gamma: 1, degree: 3, coef0: 0 },
@@ -12,7 +13,8 @@ test("a fault of the library's own is internal, and the next call works", async 
     classCount: 0,
     machines: [{ support: Int32Array.of(0), coef: Float64Array.of(1), intercept: 0 }],
   });
-  const evaluate = (name) => withPredictor({}, specWith(name), (predictor) => predictor.decisionValues(row));
+  const evaluate = (name) =>
+    predictorsOf("SVC").withPredictor({}, specWith(name), (predictor) => predictor.decisionValues(row));
   expect(() => evaluate("laplacian")).toThrow(expect.objectContaining({ code: "internal" }));
   expect([...evaluate("linear")]).toEqual([4]);
 });

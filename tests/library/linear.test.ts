@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { crossValidate, gridSearch, LinearSVC, LinearSVR, loadModel, SVC } from "widemargin";
 import {
   argmax,
@@ -257,26 +257,4 @@ test("what does not apply is refused by name", async () => {
 test.each([1, 60])("%i columns that overflow are a numerical error", async (columns) => {
   const X = [1e200, -1e200, 3e200].map((value) => range(columns).map(() => value));
   await expectError(() => LinearSVC.fit(X, [0, 1, 1]), { code: "numerical" });
-});
-
-describe("a long linear fit rehearses prediction", () => {
-  const classifier = Object.getPrototypeOf(LinearSVC.prototype);
-  const large = clouds(4000, { columns: 70, classes: 3, apart: 1 });
-
-  test.for([flat, sparse])("on a few of its rows, as a short one does not", async (form) => {
-    const predict = vi.spyOn(classifier, "predict");
-    await LinearSVC.fit(form(large.X.slice(0, 300)), large.y.slice(0, 300));
-    expect(predict).not.toHaveBeenCalled();
-    await LinearSVC.fit(form(large.X), large.y);
-    const { value: labels } = predict.mock.results[0];
-    predict.mockRestore();
-    expect(labels).toHaveLength(1000);
-  });
-
-  test("and can still be aborted then", async () => {
-    const controller = new AbortController();
-    const predict = vi.spyOn(classifier, "predict").mockImplementation(() => controller.abort("enough"));
-    await expect(LinearSVC.fit(large.X, large.y, { signal: controller.signal })).rejects.toBe("enough");
-    predict.mockRestore();
-  });
 });

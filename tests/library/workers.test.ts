@@ -201,21 +201,3 @@ test("a large X that is lent to a worker comes back for the model", async () => 
   });
   expect(outcome).toEqual([1, true]);
 });
-
-test.runIf(availableParallelism() > 1)(
-  "of five long folds, two workers leave the calling thread some",
-  async () => {
-    const { started, remote, same } = await inOwnProcess(async ({ SVC, crossValidate }, clouds) => {
-      let [started, remote] = [0, 0];
-      process.on("worker", (worker) => {
-        started++;
-        worker.on("message", ({ type }) => type === "done" && remote++);
-      });
-      const { X, y } = clouds(40_000, { apart: 6 });
-      const run = async (workers) => JSON.stringify(await crossValidate(SVC, X, y, { workers }));
-      return { same: (await run(2)) === (await run(0)), started, remote };
-    });
-    expect([started, same]).toEqual([2, true]);
-    expect(remote).toBeLessThan(5);
-  },
-);

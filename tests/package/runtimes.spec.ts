@@ -60,7 +60,8 @@ const BOTH_ENTRIES = `
   import bytes from "./model.safetensors";
   import text from "./model.json";
   const loading = () => [loadModel(bytes), loadModel(text), full.loadModel(bytes), (${FIT})(full)];
-  const answers = async () => (await Promise.all(loading())).map(${ANSWER}).join("\\n");`;
+  const linear = async () => (await full.LinearSVC.fit([[0], [2]], ["a", "b"])).predict([[2]])[0];
+  const answers = async () => [...(await Promise.all(loading())).map(${ANSWER}), await linear()].join("\\n");`;
 
 for (const compatibilityFlags of [[], ["nodejs_compat"]])
   test(`workerd loads and fits, with the flags [${compatibilityFlags}]`, async ({ project, expected }) => {
@@ -81,7 +82,7 @@ for (const compatibilityFlags of [[], ["nodejs_compat"]])
     try {
       const responses = await Promise.all([1, 2].map(() => miniflare.dispatchFetch("http://localhost/")));
       for (const response of responses)
-        expect((await response.text()).split("\n")).toEqual(Array(5).fill(expected));
+        expect((await response.text()).split("\n")).toEqual([...Array(5).fill(expected), "b"]);
     } finally {
       await miniflare.dispose();
     }
@@ -90,11 +91,13 @@ for (const compatibilityFlags of [[], ["nodejs_compat"]])
 test("Next's edge runtime loads and fits, and compiles nothing", async ({ project, expected }) => {
   const program = `${BOTH_ENTRIES} globalThis.answers = answers;`;
   const { script, modules } = await bundleFor("edge-light", project, program, { format: "iife" });
-  expect([...modules.keys()].sort()).toEqual(["./index.wasm?module", "./predict.wasm?module"]);
+  expect([...modules.keys()].sort()).toEqual(
+    ["kernel", "linear", "predict"].map((name) => `./${name}.wasm?module`),
+  );
   const runtime = new EdgeVM({ codeGeneration: { strings: false, wasm: false } });
   runtime.context.require = (path) => new WebAssembly.Module(modules.get(path));
   runtime.evaluate(script);
-  expect((await runtime.evaluate("answers()")).split("\n")).toEqual(Array(4).fill(expected));
+  expect((await runtime.evaluate("answers()")).split("\n")).toEqual([...Array(4).fill(expected), "b"]);
 });
 
 test("a Vite app predicts from the compact file", async ({ page, project, expected }) => {

@@ -2,19 +2,9 @@ export { SvmError, type SvmErrorCode } from "./common/errors.ts";
 export { limits } from "./common/limits.ts";
 export type { Schema } from "./common/schema.ts";
 export type * from "./common/types.ts";
-export {
-  LinearSVC,
-  LinearSVR,
-  loadLiblinearModel,
-  loadLibsvmModel,
-  loadModel,
-  type Model,
-  NuSVC,
-  NuSVR,
-  OneClassSVM,
-  SVC,
-  SVR,
-} from "./estimators/classes.ts";
+export { loadLiblinearModel, loadLibsvmModel, loadModel, type Model } from "./estimators/any-model.ts";
+export { NuSVC, NuSVR, OneClassSVM, SVC, SVR } from "./estimators/kernel.ts";
+export { LinearSVC, LinearSVR } from "./estimators/linear.ts";
 export type { ModelJson } from "./formats/json.ts";
 export type {
   LiblinearFiles,

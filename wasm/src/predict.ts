@@ -1,4 +1,5 @@
 /** `widemargin/predict`: loading and predicting, with no trainer and no workers. */
+import { binary } from "../generated/predict.ts";
 import { type EstimatorName, PREDICTS } from "./common/kinds.ts";
 import type { Schema } from "./common/schema.ts";
 import type { Label, MatrixInput, Params } from "./common/types.ts";
@@ -58,7 +59,7 @@ const MEMBERS = {
  */
 export async function loadModel<Loaded extends Model = Model>(saved: string | object): Promise<Loaded> {
   const data = readSaved(saved);
-  await preparePrediction();
+  await preparePrediction(data.kind, binary);
   const methods = Object.entries(MEMBERS[PREDICTS[data.kind]]).map(([name, question]) => [
     name,
     (X: MatrixInput) => answer<unknown>(question, data, X),

@@ -45,7 +45,13 @@ class DecisionFunctions;
 /// A model packed for prediction. Results are row by row, and not finite after an overflow.
 class Predictor {
  public:
+  /// Packs the machines of a model.
+  using Packer = std::unique_ptr<DecisionFunctions> (*)(Model model);
+
   explicit Predictor(Model model);
+  Predictor(Model model, Packer pack);
+  /// For the linear kernel alone, so that a module of linear machines links no other.
+  static std::unique_ptr<Predictor> of_hyperplanes(Model model);
   ~Predictor();
 
   /// f for each machine.

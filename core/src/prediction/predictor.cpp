@@ -29,10 +29,16 @@ std::unique_ptr<DecisionFunctions> functions_of(Model model) {
 
 }  // namespace
 
-Predictor::Predictor(Model model)
+Predictor::Predictor(Model model) : Predictor(std::move(model), functions_of) {}
+
+Predictor::Predictor(Model model, Packer pack)
     : machine_count_(count(model.machines)),
       rule_(std::move(model.rule)),
-      functions_(functions_of(std::move(model))) {}
+      functions_(pack(std::move(model))) {}
+
+std::unique_ptr<Predictor> Predictor::of_hyperplanes(Model model) {
+  return std::make_unique<Predictor>(std::move(model), DecisionFunctions::hyperplanes);
+}
 
 Predictor::~Predictor() = default;
 

@@ -52,6 +52,9 @@ export class SvmError extends Error {
   }
 }
 
+// Minifying renames classes, and a console shows an error under the name of its class.
+Object.defineProperty(SvmError, "name", { value: "SvmError" });
+
 /** A short rendering of any value, for a message. */
 export function show(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);

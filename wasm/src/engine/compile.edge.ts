@@ -1,5 +1,4 @@
-/// <reference path="./wasm-file.d.ts" />
-import module from "widemargin:wasm";
+import type { CompiledModule } from "./compile.ts";
 
 /** An edge runtime compiles no bytes at run time. It gives an imported .wasm file already compiled. */
-export const compiledModule = async (): Promise<WebAssembly.Module> => module;
+export const compiledModule = async (imported: CompiledModule): Promise<CompiledModule> => imported;

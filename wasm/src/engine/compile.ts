@@ -1,9 +1,22 @@
-import { binary, byteLength } from "../../generated/binary.ts";
 import { SvmError } from "../common/errors.ts";
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+/** A WebAssembly module as scripts/build-wasm.mjs embeds it. */
+export interface Binary {
+  readonly name: string;
+  readonly byteLength: number;
+  /** Deflated. */
+  readonly base64: string;
+}
 
-async function unpack(base64: string): Promise<Uint8Array<ArrayBuffer>> {
+/** Its name tells a worker that two copies are the same module. */
+export interface CompiledModule {
+  readonly name: string;
+  readonly wasm: WebAssembly.Module;
+}
+
+const compiled = new Map<Binary, Promise<CompiledModule>>();
+
+async function unpack({ base64, byteLength }: Binary): Promise<Uint8Array<ArrayBuffer>> {
   const text = atob(base64);
   const packed = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
@@ -20,13 +33,13 @@ async function unpack(base64: string): Promise<Uint8Array<ArrayBuffer>> {
   return bytes;
 }
 
-async function compile(): Promise<WebAssembly.Module> {
+async function compile(binary: Binary): Promise<CompiledModule> {
   let bytes: Uint8Array<ArrayBuffer> | undefined;
   try {
     bytes = await unpack(binary);
-    return await WebAssembly.compile(bytes);
+    return { name: binary.name, wasm: await WebAssembly.compile(bytes) };
   } catch (cause) {
-    compiled = undefined;
+    compiled.delete(binary);
     // A valid module that will not compile has been forbidden, not misunderstood.
     const message =
       bytes && globalThis.WebAssembly?.validate(bytes)
@@ -36,8 +49,9 @@ async function compile(): Promise<WebAssembly.Module> {
   }
 }
 
-/** The solver, compiled once for the calling thread and all of its workers. */
-export function compiledModule(): Promise<WebAssembly.Module> {
-  compiled ??= compile();
-  return compiled;
+/** Compiled at its first use, once for the calling thread and all of its workers. */
+export function compiledModule(binary: Binary): Promise<CompiledModule> {
+  const module = compiled.get(binary) ?? compile(binary);
+  compiled.set(binary, module);
+  return module;
 }

@@ -1,5 +1,6 @@
 import { collectMachines, newTrainer } from "./batches.ts";
-import { type Crew, help } from "./crew.ts";
+import type { CompiledModule } from "./compile.ts";
+import { type HelperLink, help } from "./helper-link.ts";
 import {
   GROWN_BYTES,
   heapBytes,
@@ -13,6 +14,7 @@ import { nextTurn } from "./slices.ts";
 
 /** One run of the solver, on the calling thread or in a worker. */
 export interface FitRequest {
+  readonly module: CompiledModule;
   readonly spec: TrainingSpec;
   readonly timeLimitMs: number;
   /** Makes this a helper, until it is stopped, of the fit at the port's other end. `spec` then has no pairs. */
@@ -31,7 +33,7 @@ export interface Watcher {
   progress(progress: Progress): void;
   heap?(bytes: number): void;
   /** Helpers may join it while it runs. */
-  readonly crew?: Crew;
+  readonly link?: HelperLink;
 }
 
 /** Each running fit has an instance to itself, so that one that runs out of heap takes no other with it. */
@@ -42,20 +44,21 @@ const REPORT_MS = 30;
 
 let running = 0;
 const queue: (() => void)[] = [];
-let idle: Instance | undefined;
+/** An instance of each module, by name. */
+const idle = new Map<string, Instance>();
 /** A grown heap saves the next fit its page faults, but only until the garbage collector wants it. */
-let idleGrown: WeakRef<Instance> | undefined;
+const idleGrown = new Map<string, WeakRef<Instance>>();
 
-function takeIdle(): Instance | undefined {
-  const instance = idleGrown?.deref() ?? idle;
-  idleGrown = undefined;
-  if (instance === idle) idle = undefined;
+function takeIdle({ name }: CompiledModule): Instance | undefined {
+  const instance = idleGrown.get(name)?.deref() ?? idle.get(name);
+  idleGrown.delete(name);
+  if (instance === idle.get(name)) idle.delete(name);
   return instance;
 }
 
 export function keepIdle(instance: Instance): void {
-  if (heapBytes(instance) > GROWN_BYTES) idleGrown = new WeakRef(instance);
-  else idle = instance;
+  if (heapBytes(instance) > GROWN_BYTES) idleGrown.set(instance.name, new WeakRef(instance));
+  else idle.set(instance.name, instance);
 }
 
 async function train(
@@ -67,20 +70,20 @@ async function train(
   const trainer = await newTrainer(instance.native, spec);
   let [work, timedOut, reported] = [1e6, false, performance.now()];
   let result: FitResult | undefined;
-  const goesOn = (): boolean => {
+  const isWanted = (): boolean => {
     if (performance.now() - reported >= REPORT_MS) {
       watcher.progress(trainer.progress());
       reported = performance.now();
     }
     return !watcher.stopped();
   };
-  while (goesOn()) {
+  while (isWanted()) {
     const start = performance.now();
     if (!timedOut && start >= deadline) {
       trainer.expire();
       timedOut = true;
     }
-    watcher.crew?.collect(trainer);
+    watcher.link?.collect(trainer);
     if (trainer.run(work)) {
       const ended = trainer.result();
       result = {
@@ -94,21 +97,17 @@ async function train(
       watcher.progress({ ...trainer.progress(), fraction: 1 });
       break;
     }
-    watcher.crew?.offer(trainer);
+    watcher.link?.offer(trainer);
     work = Math.min(MOST_WORK, Math.ceil(1e4 + work * Math.min(2, STEP_MS / (performance.now() - start))));
     await nextTurn();
   }
-  if (helps) await help(trainer, helps, goesOn);
+  if (helps) await help(trainer, helps, isWanted);
   trainer.delete();
   return result;
 }
 
 /** Runs a fit on this thread, in slices. */
-export async function runFit(
-  module: WebAssembly.Module,
-  request: FitRequest,
-  watcher: Watcher,
-): Promise<FitResult | undefined> {
+export async function runFit(request: FitRequest, watcher: Watcher): Promise<FitResult | undefined> {
   const deadline = performance.now() + request.timeLimitMs;
   if (running < MOST_RUNNING) running++;
   else await new Promise<void>((resolve) => queue.push(resolve));
@@ -116,7 +115,7 @@ export async function runFit(
     for (let { spec } = request; ; ) {
       await nextTurn();
       if (watcher.stopped()) return undefined;
-      const instance = takeIdle() ?? (await instantiate(module));
+      const instance = takeIdle(request.module) ?? (await instantiate(request.module));
       try {
         const result = await train(instance, { ...request, spec }, deadline, watcher);
         keepIdle(instance);
@@ -128,7 +127,7 @@ export async function runFit(
         const smaller = Math.floor(Math.min(spec.cacheBytes, heapBytes(instance)) / 8);
         spec = { ...spec, cacheBytes: spec === request.spec ? smaller : 0 };
       } finally {
-        watcher.crew?.disband();
+        watcher.link?.close();
         watcher.heap?.(heapBytes(instance));
       }
     }

@@ -1,18 +1,20 @@
 import createNative from "../../generated/glue.js";
 import { SvmError } from "../common/errors.ts";
+import type { CompiledModule } from "./compile.ts";
 import type { NativeModule } from "./native.ts";
 
 /** One copy of the solver, with a heap of its own. A heap never shrinks: it is freed by dropping the instance. */
 export interface Instance {
+  /** That of its module. */
+  readonly name: string;
   readonly native: NativeModule;
-  readonly memory: WebAssembly.Memory;
 }
 
 /** An instance or a worker whose heap is larger than this is let go once it is idle. */
 export const GROWN_BYTES = 64 * 2 ** 20;
 
-export function heapBytes({ memory }: Instance): number {
-  return memory.buffer.byteLength;
+export function heapBytes({ native }: Instance): number {
+  return native.wasmMemory.buffer.byteLength;
 }
 
 /** In the words of `wasm/failures.cpp`, and of each JavaScript engine. A worker passes on only the text. */
@@ -32,33 +34,10 @@ export function nativeFailure(cause: unknown): SvmError {
   });
 }
 
-type Call = (...args: unknown[]) => unknown;
-
-/** Makes a class of the functions `Owner.new`, `Owner.method` … `wasm/objects.h` says why they come that way. */
-function withClasses(functions: Record<string, Call>): NativeModule {
-  const classes: Record<string, { prototype: object }> = {};
-  for (const [name, call] of Object.entries(functions)) {
-    const [owner, method] = name.split(".");
-    if (!method) continue;
-    classes[owner] ??= class {
-      address: unknown;
-      constructor(...args: unknown[]) {
-        this.address = functions[`${owner}.new`](...args);
-      }
-    };
-    Object.assign(classes[owner].prototype, {
-      [method](this: { address: unknown }, ...args: unknown[]) {
-        return call(this.address, ...args);
-      },
-    });
-  }
-  return { ...functions, ...classes } as unknown as NativeModule;
-}
-
-export async function instantiate(module: WebAssembly.Module): Promise<Instance> {
+export async function instantiate({ name, wasm }: CompiledModule): Promise<Instance> {
   try {
-    const { wasmMemory: memory, ...functions } = await createNative({ wasm: module });
-    return { native: withClasses(functions), memory };
+    const native = (await createNative({ wasm })) as NativeModule;
+    return { name, native };
   } catch (cause) {
     throw nativeFailure(cause);
   }

@@ -1,5 +1,5 @@
 /**
- * What `wasm/bindings.cpp` exposes. Arrays are copied on the way in and on the way out.
+ * What the modules expose through `wasm/bindings.h`. Arrays are copied on the way in and on the way out.
  * C++ trusts what it is given: sizes, indices and ranges are validated before they reach it.
  */
 
@@ -157,7 +157,7 @@ export interface Trainer extends Handle {
   /** The next few machines of an outcome, from number `first`. */
   machines(outcome: number, first: number): MachineBatch;
 
-  // For `crew.ts`. `core/include/widemargin/helper_link.h` describes them.
+  // For `helper-link.ts`, in the kernel module. `core/include/widemargin/helper_link.h` describes them.
   setHelpers(helpers: number): void;
   offerNumber(): number;
   offer(): Float64Array;
@@ -233,6 +233,7 @@ export interface DualCheck {
 
 /** Running out of heap, or a broken invariant, throws out of any call, and the instance must then be dropped. */
 export interface NativeModule {
+  readonly wasmMemory: WebAssembly.Memory;
   Trainer: new (spec: TrainingSpec) => Trainer;
   /** All that the module of `widemargin/predict` has, and there without `linearForm` and `normSquared`. */
   Predictor: new (
@@ -240,11 +241,11 @@ export interface NativeModule {
   ) => Predictor;
   /** For the linear kernel: each machine's w on scaled rows, with which `Predictor` would predict. */
   weightsOf(spec: PredictorSpec): Float64Array[];
-  /** For a two-class `SVC` with a path of one. */
+  /** In the kernel module, for a two-class `SVC` with a path of one. */
   Tracer: new (
     spec: TrainingSpec,
   ) => Tracer;
-  /** For a two-class `SVC` with a path of one. */
+  /** In the kernel module, for a two-class `SVC` with a path of one. */
   checkDual(spec: TrainingSpec, alpha: Float64Array): DualCheck;
   /** Platt's A and B, from held-out values of f. `isPositive` holds 0 or 1 for each. */
   fitSigmoid(values: Float64Array, isPositive: Float64Array, weights: Float64Array): Float64Array;

@@ -1,5 +1,5 @@
 import { SvmError } from "../common/errors.ts";
-import { isClassifier } from "../common/kinds.ts";
+import { isClassifier, isLinear } from "../common/kinds.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 import { schemaWidth } from "../common/schema.ts";
 import { compareLabels } from "../input/targets.ts";
@@ -40,6 +40,7 @@ export function checkModelData(data: ModelData): ModelData {
     columns > 0 && supportVectors.columns === columns,
     `supportVectors must have the model's ${columns} columns`,
   );
+  insist(!isLinear(kind) || data.params.kernel === "linear", `a ${kind} needs the linear kernel`);
   insist(data.params.degree <= MOST_DEGREE, `degree must be at most ${MOST_DEGREE}`);
   insist(!schema || schemaWidth(schema) === columns, "schema must describe the model's columns");
   for (const perColumn of [scaling?.center, scaling?.factor, origin, data.fill])

@@ -1,6 +1,6 @@
 import { allocate, limits } from "../common/limits.ts";
 import type { Matrix } from "../engine/native.ts";
-import { withNative } from "../engine/predictors.ts";
+import { predictorsOf } from "../engine/predictors.ts";
 import { denseRow } from "../input/rows.ts";
 import { predictorSpec } from "./evaluate.ts";
 import type { Machine, ModelData } from "./model-data.ts";
@@ -28,7 +28,7 @@ export function essentials(data: ModelData): ModelData {
   if (prefersWeights(data)) {
     const summed = data.machines.every(({ weights }) => weights)
       ? []
-      : withNative((native) => native.weightsOf(predictorSpec(data)));
+      : predictorsOf(data.kind).withNative((native) => native.weightsOf(predictorSpec(data)));
     const machines = data.machines.map(({ weights, intercept }, m) => ({
       weights: weights ?? summed[m],
       intercept,

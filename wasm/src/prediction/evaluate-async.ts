@@ -2,8 +2,9 @@
 
 import { allocate } from "../common/limits.ts";
 import type { MatrixInput, PredictOptions } from "../common/types.ts";
-import { compiledModule } from "../engine/compile.ts";
+import { type CompiledModule, compiledModule } from "../engine/compile.ts";
 import type { Matrix, PredictorOutput, PredictorSpec } from "../engine/native.ts";
+import { predictorsOf } from "../engine/predictors.ts";
 import { nextTurn } from "../engine/slices.ts";
 import { readMatrix } from "../input/matrix.ts";
 import { CALLBACK, checkOptions, SIGNAL, WORKERS } from "../input/options.ts";
@@ -84,18 +85,18 @@ class Evaluation {
 
   /** Takes chunks until there are none. With a `platform`, it claims a worker for each. */
   async run(platform?: Platform): Promise<void> {
-    const module = await compiledModule();
+    const module = await compiledModule(predictorsOf(this.data.kind).binary);
     while (this.hasRows()) {
       await nextTurn();
       await new Promise<void>((resolve) => {
-        const grant = (worker?: PoolWorker): void => resolve(this.takeChunk(worker));
+        const grant = (worker?: PoolWorker): void => resolve(this.takeChunk(module, worker));
         if (platform) claimWorker({ platform, module, wanted: this.hasRows, grant });
         else if (this.hasRows()) grant();
       });
     }
   }
 
-  private async takeChunk(worker?: PoolWorker): Promise<void> {
+  private async takeChunk(module: CompiledModule, worker?: PoolWorker): Promise<void> {
     const { data, X, output, next: from } = this;
     const chunks = Math.min(WORKER_CHUNKS, Math.ceil((X.rows - from) / this.step / (2 * this.runners)));
     this.next = Math.min(X.rows, from + this.step * (worker ? chunks : 1));
@@ -107,7 +108,7 @@ class Evaluation {
     };
     // What a worker fails at, the calling thread tries.
     const values = worker
-      ? await predictRemotely(worker, this, this.spec, input, output).catch(here)
+      ? await predictRemotely(worker, this, { module, spec: this.spec }, input, output).catch(here)
       : here();
     if (this.ended) return;
     this.values.set(values, from * this.width);

@@ -10,7 +10,7 @@ import type {
   PredictorSpec,
   Scaling,
 } from "../engine/native.ts";
-import { withPredictor } from "../engine/predictors.ts";
+import { predictorsOf } from "../engine/predictors.ts";
 import { nextTurn } from "../engine/slices.ts";
 import { countFinite, type GapFiller, type MatrixSource, openMatrix } from "../input/matrix.ts";
 import { denseRow, selectRows, widen } from "../input/rows.ts";
@@ -53,7 +53,7 @@ export function predictorSpec(data: ModelData): PredictorSpec {
 }
 
 export function usePredictor<Result>(data: ModelData, use: (predictor: Predictor) => Result): Result {
-  return withPredictor(data, () => predictorSpec(data), use);
+  return predictorsOf(data.kind).withPredictor(data, () => predictorSpec(data), use);
 }
 
 /** For the linear kernel: a machine's f = coef·x + intercept in the caller's units. */

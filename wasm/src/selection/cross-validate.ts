@@ -2,7 +2,7 @@ import { SvmError } from "../common/errors.ts";
 import type { EstimatorName, PREDICTS } from "../common/kinds.ts";
 import type { Label, MatrixInput } from "../common/types.ts";
 import { nextTurn } from "../engine/slices.ts";
-import type { Estimators } from "../estimators/classes.ts";
+import type { Estimators } from "../estimators/any-model.ts";
 import { plain } from "../input/rows.ts";
 import { inRowOrder, scoreFolds } from "./fold-scores.ts";
 import { predictHeldOut } from "./held-out.ts";

@@ -1,11 +1,12 @@
 import * as v from "valibot";
 import { SvmError } from "../common/errors.ts";
 import type { CommonOptions, Label, MatrixInput, Progress } from "../common/types.ts";
-import { type Estimators, modelOf } from "../estimators/classes.ts";
+import type { Estimators } from "../estimators/any-model.ts";
+import { type ModelClass, modelOf } from "../estimators/model-class.ts";
 import { CALLBACK, invalidOption, type Rules } from "../input/options.ts";
 import { isObject } from "../input/values.ts";
+import { progressMeter } from "../jobs/progress.ts";
 import type { ModelData } from "../prediction/model-data.ts";
-import { progressMeter } from "../training/progress.ts";
 import { trainPath } from "../training/train.ts";
 import type { Cell } from "./cells.ts";
 import type { CrossValidateOptions, TargetOf, Tunable } from "./cross-validate.ts";
@@ -196,5 +197,6 @@ export async function gridSearch(
     else report(round, { fraction: 1, iterations: 0, violation: 0 });
   }
   const [best, data] = await refit(plan, tried, (progress) => report(widenings + 1, progress));
-  return { best, results: tried.map(({ result }) => result), model: modelOf<GridSearch["model"]>(data) };
+  const model = await modelOf<GridSearch["model"]>(estimator as ModelClass, data);
+  return { best, results: tried.map(({ result }) => result), model };
 }

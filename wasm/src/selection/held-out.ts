@@ -2,13 +2,13 @@ import { SvmError } from "../common/errors.ts";
 import { allocate } from "../common/limits.ts";
 import type { Progress } from "../common/types.ts";
 import type { Outcome, PredictorOutput } from "../engine/native.ts";
+import { runJob } from "../jobs/dispatch.ts";
+import { progressMeter } from "../jobs/progress.ts";
 import { evaluateRows } from "../prediction/evaluate.ts";
 import type { ModelData } from "../prediction/model-data.ts";
 import type { Dataset } from "../training/dataset.ts";
 import { explainFailure } from "../training/failures.ts";
-import { runJob } from "../training/job.ts";
 import { solverData } from "../training/prepare.ts";
-import { progressMeter } from "../training/progress.ts";
 import { specOf } from "../training/spec.ts";
 import { trainPath } from "../training/train.ts";
 import { checkDefaultTube } from "../training/tube.ts";
@@ -75,6 +75,7 @@ async function predictInSolver(
       }));
     });
     await runJob({
+      binary: dataset.estimator.binary,
       data,
       units,
       settings: { ...settings, onProgress: (progress) => report(number, progress) },

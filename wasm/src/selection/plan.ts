@@ -3,7 +3,7 @@ import { SvmError, show } from "../common/errors.ts";
 import { isClassifier } from "../common/kinds.ts";
 import type { MatrixInput } from "../common/types.ts";
 import { nextTurn } from "../engine/slices.ts";
-import { findEstimator } from "../estimators/classes.ts";
+import { findEstimator } from "../estimators/model-class.ts";
 import { invalidOption, type Rules, without } from "../input/options.ts";
 import { rowsWhere } from "../input/rows.ts";
 import { isCount, isList, wholeFrom } from "../input/values.ts";

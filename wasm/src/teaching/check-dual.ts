@@ -1,6 +1,6 @@
 import { limits } from "../common/limits.ts";
 import type { Label, MatrixInput } from "../common/types.ts";
-import { withNative } from "../engine/predictors.ts";
+import { predictorsOf } from "../engine/predictors.ts";
 import { readNumbers } from "../input/targets.ts";
 import { linearForm } from "../prediction/evaluate.ts";
 import { explainFailure } from "../training/failures.ts";
@@ -35,7 +35,7 @@ export async function checkDual(
   const exercise = readExercise("checkDual", X, y, options, limits.kernelMatrixRows);
   const multipliers = readNumbers(alpha, exercise.dataset.X.rows, "alpha");
   const { spec, modelOf } = await prepareExercise(exercise);
-  const check = withNative((native) => native.checkDual(spec, multipliers));
+  const check = predictorsOf("SVC").withNative((native) => native.checkDual(spec, multipliers));
   if (!Number.isFinite(check.dualObjective))
     throw explainFailure({ code: "overflow", pair: 0 }, exercise.dataset, exercise.settings);
   const { coef, intercept } = check;

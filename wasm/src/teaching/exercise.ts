@@ -53,7 +53,7 @@ export interface PreparedExercise {
 }
 
 export async function prepareExercise({ dataset, settings }: Exercise): Promise<PreparedExercise> {
-  await preparePrediction();
+  await preparePrediction(svc.kind, svc.binary);
   const { data, fill } = await solverData(dataset, settings);
   const { gamma, scaling, origin } = await learnUnits(dataset, settings);
   const { X, targets = [] } = dataset;

@@ -40,7 +40,7 @@ async function* steps(read: Promise<Exercise>): AsyncGenerator<TraceStep, void> 
   if (settings.C === Infinity) await train(dataset, { ...settings, maxIterations: Infinity, workers: 0 });
   const { spec, modelOf } = await prepareExercise(exercise);
   // An instance of its own goes with the iterator, however that is abandoned.
-  const { native } = await instantiate(await compiledModule());
+  const { native } = await instantiate(await compiledModule(dataset.estimator.binary));
   const tracer = guarded(() => new native.Tracer(spec));
   for (let count = 0; count < settings.maxIterations; count++) {
     await nextTurn();

@@ -1,5 +1,5 @@
 import { allocate } from "../common/limits.ts";
-import { withNative } from "../engine/predictors.ts";
+import { predictorsOf } from "../engine/predictors.ts";
 import { nextTurn } from "../engine/slices.ts";
 import { rowsWhere } from "../input/rows.ts";
 import { evaluateRows } from "../prediction/evaluate.ts";
@@ -110,7 +110,9 @@ export class Calibration {
         if (at % ROWS_PER_TURN === 0) await nextTurn();
       }
     }
-    return withNative((native) => native.fitSigmoid(f, isPositive, weights));
+    return predictorsOf(dataset.estimator.kind).withNative((native) =>
+      native.fitSigmoid(f, isPositive, weights),
+    );
   }
 
   /** One machine at a time, so that the event loop keeps turning. */

@@ -1,5 +1,6 @@
 import type { EstimatorName, Params } from "../common/types.ts";
 import type { FittedMachine } from "../engine/batches.ts";
+import type { Binary } from "../engine/compile.ts";
 import type { Matrix, TrainingSpec } from "../engine/native.ts";
 import type { Rules } from "../input/options.ts";
 import type { Settings } from "./settings.ts";
@@ -20,6 +21,8 @@ export interface DataScale {
 /** All that fitting, calibration, cross-validation and searches need to know of an estimator. */
 export interface Estimator {
   readonly kind: EstimatorName;
+  /** The module that fits it and predicts with it. */
+  readonly binary: Binary;
   /** Every option that it takes. */
   readonly rules: Rules;
   /** Those that are its own. A grid can vary them, and `params` records them. */

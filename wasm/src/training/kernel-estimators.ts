@@ -1,5 +1,6 @@
 /** The five formulations of LIBSVM. */
 import * as v from "valibot";
+import { binary } from "../../generated/kernel.ts";
 import { isClassifier } from "../common/kinds.ts";
 import type { Formulation, Matrix } from "../engine/native.ts";
 import type { Rule, Rules } from "../input/options.ts";
@@ -29,6 +30,7 @@ function cost(X: Matrix, { kernel, path, maxSupportVectors }: Spec): number {
 function kernelEstimator(kind: Formulation, own: Rules, rest?: Partial<Estimator>): Estimator {
   return {
     kind,
+    binary,
     rules: { ...own, ...(isClassifier(kind) && CLASSIFIER_RULES), ...KERNEL_RULES, ...COMMON_RULES },
     parameters: Object.keys(own) as (keyof Settings)[],
     pose: () => ({ formulation: kind }),

@@ -1,4 +1,5 @@
 /** The problems of LIBLINEAR, as scikit-learn poses them: the intercept is one more weight, and pays the same penalty. */
+import { binary } from "../../generated/linear.ts";
 import type { Matrix } from "../engine/native.ts";
 import { oneOf } from "../input/options.ts";
 import { CLASS_LOSSES, PENALTIES, REGRESSION_LOSSES } from "../input/values.ts";
@@ -24,6 +25,7 @@ const SHARED_RULES = { C: POSITIVE, penalty: oneOf(...PENALTIES) };
 
 export const linearSvc: Estimator = {
   kind: "LinearSVC",
+  binary,
   rules: { ...SHARED_RULES, loss: oneOf(...CLASS_LOSSES), ...CLASSIFIER_RULES, ...COMMON_RULES },
   parameters: ["C", "loss", "penalty"],
   defaults: { kernel: "linear", loss: "squared-hinge", penalty: "l2" },
@@ -35,6 +37,7 @@ export const linearSvc: Estimator = {
 
 export const linearSvr: Estimator = {
   kind: "LinearSVR",
+  binary,
   rules: {
     ...SHARED_RULES,
     loss: oneOf(...REGRESSION_LOSSES),

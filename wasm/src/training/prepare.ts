@@ -4,11 +4,10 @@ import type { FitResult } from "../engine/fit.ts";
 import type { Matrix, Scaling } from "../engine/native.ts";
 import { nextTurn } from "../engine/slices.ts";
 import { invalidOption } from "../input/options.ts";
+import { runJob } from "../jobs/dispatch.ts";
 import { callKernel, kernelRows } from "../prediction/kernel-function.ts";
 import type { Dataset } from "./dataset.ts";
 import { fillGaps } from "./gaps.ts";
-import { runJob } from "./job.ts";
-import { nuSvc, oneClassSvm } from "./kernel-estimators.ts";
 import { DEFAULTS, type Settings } from "./settings.ts";
 import { specOf } from "./spec.ts";
 
@@ -18,13 +17,13 @@ const BATCH = 64;
 /** The `scaling` and the `gamma` that a fit with a built-in kernel would learn, and its refusal of ν = 1. */
 export async function learnUnits(dataset: Dataset, settings: Settings): Promise<FitResult> {
   const spec = {
-    ...specOf({ ...dataset, estimator: dataset.classes ? nuSvc : oneClassSvm }, [
-      { ...settings, kernel: "rbf", nu: 1 },
-    ]),
+    ...specOf(dataset, [{ ...settings, kernel: "rbf", nu: 1 }]),
+    formulation: dataset.classes ? ("NuSVC" as const) : ("OneClassSVM" as const),
     pairs: new Int32Array(),
   };
   let learnt: FitResult | undefined;
   await runJob({
+    binary: dataset.estimator.binary,
     data: dataset,
     units: [{ spec, cost: 1 }],
     settings: { ...DEFAULTS, workers: 0, signal: settings.signal },

@@ -2,13 +2,15 @@ import type { SvmError } from "../common/errors.ts";
 import type { FitResult } from "../engine/fit.ts";
 import { preparePrediction } from "../engine/predictors.ts";
 import { nextTurn } from "../engine/slices.ts";
+import { runJob } from "../jobs/dispatch.ts";
+import type { Unit } from "../jobs/job.ts";
+import { isWorthSpreading, threadCount } from "../jobs/plan.ts";
 import { contests, type ModelData } from "../prediction/model-data.ts";
 import { assemble } from "./assemble.ts";
 import { Calibration } from "./calibrate.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Spec } from "./estimator.ts";
 import { explainFailure } from "./failures.ts";
-import { isWorthSpreading, runJob, threadCount, type Unit } from "./job.ts";
 import { solverData } from "./prepare.ts";
 import type { Settings } from "./settings.ts";
 import { readWarmStart, specOf } from "./spec.ts";
@@ -21,10 +23,8 @@ function splitMachines(spec: Spec, cost: number, threads: number): Unit[] {
   const costs = contests(spec.classCount, spec.oneVsRest).map(([a, b]) =>
     a === undefined ? 1 : (sizes[a] + sizes[b]) ** 2,
   );
-  // Three machines do not divide between two threads, so the job gets them one by one.
-  const parts = costs.length === threads + 1 ? costs.length : threads;
-  const share = costs.reduce((sum, machineCost) => sum + machineCost) / parts;
-  const runs = Array.from({ length: parts }, (): number[] => []);
+  const share = costs.reduce((sum, machineCost) => sum + machineCost) / threads;
+  const runs = Array.from({ length: threads }, (): number[] => []);
   let before = 0;
   costs.forEach((machineCost, machine) => {
     runs[Math.floor((before + machineCost / 2) / share)].push(machine);
@@ -32,7 +32,7 @@ function splitMachines(spec: Spec, cost: number, threads: number): Unit[] {
   });
   return runs
     .filter((run) => run.length)
-    .map((run) => ({ spec: { ...spec, pairs: new Int32Array(run) }, cost: cost / parts }));
+    .map((run) => ({ spec: { ...spec, pairs: new Int32Array(run) }, cost: cost / threads }));
 }
 
 export interface PathListener {
@@ -51,7 +51,8 @@ export async function trainPath(
   const [settings, spec] = [path[0], specOf(dataset, path)];
   const warmStart = readWarmStart(dataset, spec, settings.warmStart);
   settings.signal?.throwIfAborted();
-  await preparePrediction();
+  const { kind, binary } = dataset.estimator;
+  await preparePrediction(kind, binary);
   const { data, scaling, fill } = await solverData(dataset, settings);
   const cost = dataset.estimator.cost(dataset.X, spec) * path.length;
   // Every part works the shared basis out for itself, and a time limit could stop them at different ones.
@@ -84,7 +85,7 @@ export async function trainPath(
         if (failure && standing.delete(step))
           listener.onFailure(step, explainFailure(failure, dataset, path[step]));
   };
-  await runJob({ data, units: [...parts, ...folds], settings, onResult });
+  await runJob({ binary, data, units: [...parts, ...folds], settings, onResult });
 
   const learnt = {
     ...results[0],

@@ -1,3 +1,4 @@
+import type { CompiledModule } from "../engine/compile.ts";
 import type { FitRequest, FitResult } from "../engine/fit.ts";
 import type { Matrix, PredictorOutput, PredictorSpec, Progress, TrainingSpec } from "../engine/native.ts";
 
@@ -11,17 +12,23 @@ export interface RunRequest extends Omit<FitRequest, "spec"> {
   readonly spec: Omit<TrainingSpec, "X">;
 }
 
+export interface RemoteModel {
+  readonly module: CompiledModule;
+  readonly spec: PredictorSpec;
+}
+
 export interface PredictRequest {
   readonly type: "predict";
   readonly id: number;
   /** Absent when the worker still has it from its last rows. */
-  readonly model?: PredictorSpec;
+  readonly model?: RemoteModel;
   readonly X: Matrix;
   readonly output: PredictorOutput;
 }
 
 export type Request =
-  | { readonly type: "start"; readonly module: WebAssembly.Module }
+  /** The worker answers whether it can run this module. Each fit and each model names its own. */
+  | { readonly type: "start"; readonly module: CompiledModule }
   | RunRequest
   | PredictRequest
   /** A helper for the running fit is at the port's other end. */

@@ -1,3 +1,4 @@
+import type { CompiledModule } from "../engine/compile.ts";
 import type { Reply } from "./messages.ts";
 import type { Platform, Thread } from "./platform.ts";
 
@@ -17,7 +18,7 @@ export interface PoolWorker {
 
 interface Claim {
   readonly platform: Platform;
-  readonly module: WebAssembly.Module;
+  readonly module: CompiledModule;
   /** A spare claim waits for all others, and loses its worker without a word to one that finds none. */
   readonly spare?: boolean;
   wanted(): boolean;

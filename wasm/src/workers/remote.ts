@@ -1,9 +1,9 @@
 import { SvmError } from "../common/errors.ts";
 import type { FitRequest, FitResult } from "../engine/fit.ts";
 import { nativeFailure } from "../engine/instance.ts";
-import type { Floats, Matrix, PredictorOutput, PredictorSpec, Progress } from "../engine/native.ts";
+import type { Floats, Matrix, PredictorOutput, Progress } from "../engine/native.ts";
 import { nextTurn } from "../engine/slices.ts";
-import { buffersOf, type Reply, type Request } from "./messages.ts";
+import { buffersOf, type RemoteModel, type Reply, type Request } from "./messages.ts";
 import { type PoolWorker, release, retire } from "./pool.ts";
 
 /** A browser says nothing when a worker is closed, so one that stops reporting progress is taken for dead. */
@@ -103,16 +103,17 @@ export function runRemoteFit(
 export async function predictRemotely(
   worker: PoolWorker,
   job: object,
-  model: PredictorSpec,
+  { module, spec }: RemoteModel,
   rows: () => Matrix,
   output: PredictorOutput,
 ): Promise<Float64Array> {
   const compose: Call["compose"] = async (id, holdsModel) => {
-    const supportVectors = holdsModel ? undefined : await copyForWorker(model.supportVectors);
+    const supportVectors = holdsModel ? undefined : await copyForWorker(spec.supportVectors);
     const X = rows();
     const moved = [X, supportVectors].flatMap((matrix) => (matrix ? buffersOf(matrix) : []));
-    return [{ type: "predict", id, model: supportVectors && { ...model, supportVectors }, X, output }, moved];
+    const model = supportVectors && { module, spec: { ...spec, supportVectors } };
+    return [{ type: "predict", id, model, X, output }, moved];
   };
-  const values = model.supportVectors.values.length;
+  const values = spec.supportVectors.values.length;
   return (await call<Reply & { type: "values" }>(worker, { job, values, compose })).values;
 }

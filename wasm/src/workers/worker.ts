@@ -1,7 +1,8 @@
 /** The script of each worker. The build turns it into the text of "widemargin:worker". */
 
-import { Crew } from "../engine/crew.ts";
+import type { CompiledModule } from "../engine/compile.ts";
 import { keepIdle, runFit, type Watcher } from "../engine/fit.ts";
+import { HelperLink } from "../engine/helper-link.ts";
 import { GROWN_BYTES, heapBytes, type Instance, instantiate } from "../engine/instance.ts";
 import type { Matrix, Predictor } from "../engine/native.ts";
 import { buffersOf, type PredictRequest, type Reply, type Request, type RunRequest } from "./messages.ts";
@@ -9,20 +10,18 @@ import { buffersOf, type PredictRequest, type Reply, type Request, type RunReque
 const port = self as unknown as MessagePort;
 const reply = (message: Reply, transfer: ArrayBuffer[] = []): void => port.postMessage(message, transfer);
 
-let solver: WebAssembly.Module;
 let data: Matrix | undefined;
 let current: number | undefined;
-let crew: Crew | undefined;
+let link: HelperLink | undefined;
 let packed: { instance: Instance; predictor: Predictor } | undefined;
 
 const reportHeap = (bytes: number): unknown => bytes > GROWN_BYTES && reply({ type: "grown" });
 
 function clear(): void {
-  current = data = crew = packed = undefined;
+  current = data = link = packed = undefined;
 }
 
-async function start(module: WebAssembly.Module): Promise<void> {
-  solver = module;
+async function start(module: CompiledModule): Promise<void> {
   try {
     keepIdle(await instantiate(module));
     reply({ type: "ready" });
@@ -33,15 +32,15 @@ async function start(module: WebAssembly.Module): Promise<void> {
 
 async function run({ id, X = data as Matrix, lent, spec, ...request }: RunRequest): Promise<void> {
   clear();
-  [current, data, crew] = [id, X, new Crew()];
+  [current, data, link] = [id, X, new HelperLink()];
   const watcher: Watcher = {
     stopped: () => current !== id,
     progress: (progress) => reply({ type: "progress", id, progress }),
     heap: reportHeap,
-    crew,
+    link,
   };
   try {
-    const result = await runFit(solver, { ...request, spec: { ...spec, X } }, watcher);
+    const result = await runFit({ ...request, spec: { ...spec, X } }, watcher);
     if (!result) return;
     const machines = result.machines
       .flat()
@@ -60,9 +59,9 @@ async function predict({ id, model, X, output }: PredictRequest): Promise<void> 
   current = id;
   try {
     if (model) {
-      const instance = await instantiate(solver);
+      const instance = await instantiate(model.module);
       if (current !== id) return;
-      packed = { instance, predictor: new instance.native.Predictor(model) };
+      packed = { instance, predictor: new instance.native.Predictor(model.spec) };
     }
     const { instance, predictor } = packed as NonNullable<typeof packed>;
     const values = predictor[output](X);
@@ -78,6 +77,6 @@ port.onmessage = ({ data: request }: MessageEvent<Request>) => {
   if (request.type === "start") start(request.module);
   else if (request.type === "run") run(request);
   else if (request.type === "predict") predict(request);
-  else if (request.type === "helper") crew?.add(request.port);
+  else if (request.type === "helper") link?.add(request.port);
   else clear();
 };

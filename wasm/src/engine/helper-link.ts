@@ -20,51 +20,51 @@ interface Piece {
 const IDLE_MS = 50;
 
 /** The fit's side. Each port leads to a helper. */
-export class Crew {
-  private readonly ports: MessagePort[] = [];
-  private readonly ready = new Set<MessagePort>();
-  private readonly pieces: Piece[] = [];
-  private offered = 0;
-  private disbanded = false;
+export class HelperLink {
+  readonly #ports: MessagePort[] = [];
+  readonly #ready = new Set<MessagePort>();
+  readonly #pieces: Piece[] = [];
+  #offered = 0;
+  #closed = false;
 
   add(port: MessagePort): void {
-    if (this.disbanded) return void port.close();
-    this.ports.push(port);
+    if (this.#closed) return void port.close();
+    this.#ports.push(port);
     port.onmessage = ({ data }: MessageEvent<Piece | "ready" | "gone">) => {
-      if (data === "ready") this.ready.add(port);
-      else if (data === "gone") this.ready.delete(port);
-      else this.pieces.push(data);
+      if (data === "ready") this.#ready.add(port);
+      else if (data === "gone") this.#ready.delete(port);
+      else this.#pieces.push(data);
     };
   }
 
   /** Call this before each step of the trainer. */
   collect(trainer: Trainer): void {
-    if (!this.ports.length) return;
-    trainer.setHelpers(this.ready.size);
-    for (const { number, piece, results } of this.pieces.splice(0))
-      if (number === this.offered) trainer.accept(number, piece, results);
+    if (!this.#ports.length) return;
+    trainer.setHelpers(this.#ready.size);
+    for (const { number, piece, results } of this.#pieces.splice(0))
+      if (number === this.#offered) trainer.accept(number, piece, results);
   }
 
   /** Call this after each step. While a pass is on offer, pieces get in between all steps. */
   offer(trainer: Trainer): void {
-    const number = this.ports.length && trainer.offerNumber();
+    const number = this.#ports.length && trainer.offerNumber();
     if (number) endSlice();
-    if (number === this.offered) return;
-    this.offered = number;
+    if (number === this.#offered) return;
+    this.#offered = number;
     const pass = number ? trainer.offer() : undefined;
-    for (const [place, port] of [...this.ready].entries())
-      port.postMessage({ number, pass, place, helpers: this.ready.size } satisfies Offer);
+    for (const [place, port] of [...this.#ready].entries())
+      port.postMessage({ number, pass, place, helpers: this.#ready.size } satisfies Offer);
   }
 
   /** Helpers cannot tell the offers of one trainer from those of the next, so they serve only one. */
-  disband(): void {
-    this.disbanded = true;
-    for (const port of this.ports.splice(0)) port.close();
+  close(): void {
+    this.#closed = true;
+    for (const port of this.#ports.splice(0)) port.close();
   }
 }
 
-/** A helper's side. `trainer` holds the fit's rows. It works for as long as `goesOn` says. */
-export async function help(trainer: Trainer, port: MessagePort, goesOn: () => boolean): Promise<void> {
+/** A helper's side. `trainer` holds the fit's rows. It works for as long as `isWanted` says. */
+export async function help(trainer: Trainer, port: MessagePort, isWanted: () => boolean): Promise<void> {
   let latest: Offer | undefined;
   let current: Offer | undefined;
   let wake = (): void => {};
@@ -75,7 +75,7 @@ export async function help(trainer: Trainer, port: MessagePort, goesOn: () => bo
   const timer = setInterval(() => wake(), IDLE_MS);
   port.postMessage("ready");
   try {
-    for (let piece = -1; goesOn(); ) {
+    for (let piece = -1; isWanted(); ) {
       if (latest && latest !== current) {
         current = latest;
         piece = (current.pass?.[0] ?? 0) - 1 - current.place;

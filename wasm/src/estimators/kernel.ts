@@ -1,0 +1,119 @@
+/** The classes that bring the kernel module. */
+import type {
+  Label,
+  MatrixInput,
+  NuSVCOptions,
+  NuSVROptions,
+  OneClassSVMOptions,
+  SVCOptions,
+  SVROptions,
+} from "../common/types.ts";
+import { invalidOption } from "../input/options.ts";
+import { Classifier } from "../models/classifier.ts";
+import { NoveltyDetector } from "../models/novelty-detector.ts";
+import { Regressor } from "../models/regressor.ts";
+import { type TraceOptions, type TraceStep, trace } from "../teaching/trace.ts";
+import { nuSvc, nuSvr, oneClassSvm, svc, svr } from "../training/kernel-estimators.ts";
+import { defineClass, fitModel, loadAs } from "./model-class.ts";
+
+/**
+ * Support vector classification, with the price of slack set by `C`.
+ * @example
+ * const model = await SVC.fit([[0, 0], [2, 0]], ["no", "yes"], { kernel: "linear" });
+ * model.predict([[1.5, 3]]); // ["yes"]
+ */
+export class SVC<L extends Label = Label> extends Classifier<L> {
+  declare readonly kind: "SVC";
+
+  /** Fits a model to the rows X and their labels y. The input is copied before this returns. */
+  static fit<L extends Label>(
+    X: MatrixInput,
+    y: ArrayLike<L>,
+    options?: SVCOptions<NoInfer<L>>,
+  ): Promise<SVC<L>> {
+    return fitModel(SVC, X, y, options);
+  }
+
+  /** Reads a saved model, and checks that it is an `SVC`. `L` is taken on trust. */
+  static load<L extends Label = Label>(saved: string | object): Promise<SVC<L>> {
+    return loadAs(SVC, saved);
+  }
+
+  /** The solver's pair steps on a two-class problem of teaching size, from all multipliers at zero. */
+  static trace(X: MatrixInput, y: ArrayLike<Label>, options?: TraceOptions): AsyncGenerator<TraceStep, void> {
+    return trace(X, y, options);
+  }
+}
+
+/** Support vector classification, with the share of margin errors bounded by `nu`. */
+export class NuSVC<L extends Label = Label> extends Classifier<L> {
+  declare readonly kind: "NuSVC";
+
+  /** Fits a model to the rows X and their labels y. The input is copied before this returns. */
+  static fit<L extends Label>(
+    X: MatrixInput,
+    y: ArrayLike<L>,
+    options?: NuSVCOptions<NoInfer<L>>,
+  ): Promise<NuSVC<L>> {
+    return fitModel(NuSVC, X, y, options);
+  }
+
+  /** Reads a saved model, and checks that it is a `NuSVC`. `L` is taken on trust. */
+  static load<L extends Label = Label>(saved: string | object): Promise<NuSVC<L>> {
+    return loadAs(NuSVC, saved);
+  }
+}
+
+/** Support vector regression: the flattest f whose errors beyond `epsilon` are paid for at the price `C`. */
+export class SVR extends Regressor {
+  declare readonly kind: "SVR";
+
+  /** Fits a model to the rows X and their values y. The input is copied before this returns. */
+  static fit(X: MatrixInput, y: ArrayLike<number>, options?: SVROptions): Promise<SVR> {
+    return fitModel(SVR, X, y, options);
+  }
+
+  /** Reads a saved model, and checks that it is an `SVR`. */
+  static load(saved: string | object): Promise<SVR> {
+    return loadAs(SVR, saved);
+  }
+}
+
+/** Support vector regression that finds the tube's width for itself, from `nu`. */
+export class NuSVR extends Regressor {
+  declare readonly kind: "NuSVR";
+
+  /** Fits a model to the rows X and their values y. The input is copied before this returns. */
+  static fit(X: MatrixInput, y: ArrayLike<number>, options?: NuSVROptions): Promise<NuSVR> {
+    return fitModel(NuSVR, X, y, options);
+  }
+
+  /** Reads a saved model, and checks that it is a `NuSVR`. */
+  static load(saved: string | object): Promise<NuSVR> {
+    return loadAs(NuSVR, saved);
+  }
+}
+
+/** Novelty detection: a boundary round all but a share `nu` of the training rows. */
+export class OneClassSVM extends NoveltyDetector {
+  declare readonly kind: "OneClassSVM";
+
+  /** Fits a model to the rows X. The input is copied before this returns. */
+  static fit(X: MatrixInput, options?: OneClassSVMOptions): Promise<OneClassSVM>;
+  static async fit(X: MatrixInput, options?: unknown, misplaced?: unknown): Promise<OneClassSVM> {
+    if (misplaced !== undefined)
+      throw invalidOption("options", "OneClassSVM takes no y. Call it as OneClassSVM.fit(X, options).");
+    return fitModel(OneClassSVM, X, undefined, options);
+  }
+
+  /** Reads a saved model, and checks that it is a `OneClassSVM`. */
+  static load(saved: string | object): Promise<OneClassSVM> {
+    return loadAs(OneClassSVM, saved);
+  }
+}
+
+defineClass(SVC, svc);
+defineClass(NuSVC, nuSvc);
+defineClass(SVR, svr);
+defineClass(NuSVR, nuSvr);
+defineClass(OneClassSVM, oneClassSvm);
