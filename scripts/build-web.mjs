@@ -19,13 +19,12 @@ const banner = `/*! widemargin ${version}. MIT licence. NOTICES.md lists the wor
 /** For the files that are handed round on their own. */
 const legalComment = `/*!\n${licence}\n${notices}*/`;
 
-/** Lit needs a DOM as it loads. `require` puts that off until it is known to be there, yet stays synchronous.
- * `customElements` alone proves nothing, since Lit defines it on a server. */
-const ELEMENT_ENTRY = `if (globalThis.document && globalThis.customElements && !customElements.get("wide-margin")) require("./element.ts");`;
+/** Lit needs a DOM as it loads. `customElements` alone proves nothing, since Lit defines it on a server. */
+const CAN_DEFINE = `globalThis.document && globalThis.customElements && !customElements.get("wide-margin")`;
 
-async function bundleElement(options) {
+async function bundleElement(contents, options) {
   const { outputFiles } = await esbuild.build({
-    stdin: { contents: ELEMENT_ENTRY, resolveDir: path("web/src") },
+    stdin: { contents, resolveDir: path("web/src") },
     bundle: true,
     minify: true,
     target: "es2022",
@@ -40,13 +39,15 @@ async function bundleElement(options) {
 function elementModule() {
   const setup = (build) =>
     build.onResolve({ filter: /^widemargin$/ }, () => ({ path: "./index.js", external: true }));
-  return bundleElement({ format: "esm", plugins: [{ name: "shared-library", setup }] });
+  // `require` puts the loading off, yet stays synchronous.
+  return bundleElement(`if (${CAN_DEFINE}) require("./element.ts");`, { format: "esm", plugins: [{ name: "shared-library", setup }] });
 }
 
 /** The byte order mark keeps Greek letters whole on a page that is not in UTF-8. */
 async function elementScript() {
   const alias = { widemargin: path("dist/index.js") };
-  return `\uFEFF${await bundleElement({ format: "iife", alias })}${legalComment}\n`;
+  const options = { format: "iife", alias, banner: { js: `if (${CAN_DEFINE}) {` }, footer: { js: "}" } };
+  return `\uFEFF${await bundleElement('import "./element.ts";', options)}${legalComment}\n`;
 }
 
 async function elementTypes() {
@@ -102,7 +103,7 @@ function singleFile(files) {
 /** With the element inside it, since people copy this one file beside their notebooks. */
 async function pythonModule(script) {
   const contents = `export { settingOf } from "./settings/attributes.ts"; export * from "./geometry/points.ts";`;
-  const facts = await bundleElement({ stdin: { contents, resolveDir: path("web/src") }, format: "esm" });
+  const facts = await bundleElement(contents, { format: "esm" });
   const { settingOf, MAX_POINTS, MAX_CLASSES } = await import(
     `data:text/javascript,${encodeURIComponent(facts)}`
   );
