@@ -40,7 +40,10 @@ function elementModule() {
   const setup = (build) =>
     build.onResolve({ filter: /^widemargin$/ }, () => ({ path: "./index.js", external: true }));
   // `require` puts the loading off, yet stays synchronous.
-  return bundleElement(`if (${CAN_DEFINE}) require("./element.ts");`, { format: "esm", plugins: [{ name: "shared-library", setup }] });
+  return bundleElement(`if (${CAN_DEFINE}) require("./element.ts");`, {
+    format: "esm",
+    plugins: [{ name: "shared-library", setup }],
+  });
 }
 
 /** The byte order mark keeps Greek letters whole on a page that is not in UTF-8. */

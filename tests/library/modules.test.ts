@@ -1,7 +1,9 @@
 // Kernel machines and linear machines each have a WebAssembly module.
 import { readFileSync } from "node:fs";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as library from "widemargin";
+import { mergeStreams, splitStreams } from "../../wasm/src/engine/streams.ts";
 import { clouds, expectClose, expectError, inOwnProcess } from "./helpers.ts";
 
 const { LinearSVC, SVC, gridSearch, loadModel } = library;
@@ -33,6 +35,14 @@ test("the kernel module's glue has all that the linear module imports", () => {
     return WebAssembly.Module.imports(new WebAssembly.Module(bytes));
   });
   expect(kernel).toEqual(expect.arrayContaining(linear));
+});
+
+test("any bytes come back from their streams", () => {
+  const comesBack = (bytes) => {
+    const { joined, starts } = splitStreams(bytes);
+    expect(mergeStreams(joined, starts)).toEqual(bytes);
+  };
+  fc.assert(fc.property(fc.uint8Array({ size: "large" }), comesBack));
 });
 
 test("one worker serves both modules", async () => {

@@ -1,10 +1,13 @@
 import { SvmError } from "../common/errors.ts";
+import { mergeStreams } from "./streams.ts";
 
 /** A WebAssembly module as scripts/build-wasm.mjs embeds it. */
 export interface Binary {
   readonly name: string;
   readonly byteLength: number;
-  /** Deflated. */
+  /** Where each of its streams starts. */
+  readonly starts: readonly number[];
+  /** The streams, deflated. */
   readonly base64: string;
 }
 
@@ -16,14 +19,26 @@ export interface CompiledModule {
 
 const compiled = new Map<Binary, Promise<CompiledModule>>();
 
-async function unpack({ base64, byteLength }: Binary): Promise<Uint8Array<ArrayBuffer>> {
+function decode(base64: string): Uint8Array<ArrayBuffer> {
+  const { fromBase64 } = Uint8Array as { fromBase64?: typeof decode };
+  if (fromBase64) return fromBase64(base64);
   const text = atob(base64);
-  const packed = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
-  // Not through a Response, for which Node would load its whole HTTP client.
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+async function inflate({ base64, byteLength }: Binary): Promise<Uint8Array> {
+  // Node takes longer to load its web streams than to inflate.
+  const zlib = globalThis.process?.getBuiltinModule?.("node:zlib");
+  if (zlib)
+    return zlib.inflateSync(
+      globalThis.process.getBuiltinModule("node:buffer").Buffer.from(base64, "base64"),
+      { chunkSize: byteLength + 1 },
+    );
   const { readable, writable } = new DecompressionStream("deflate");
   const writer = writable.getWriter();
-  void writer.write(packed).then(() => writer.close());
+  void writer.write(decode(base64)).then(() => writer.close());
   const bytes = new Uint8Array(byteLength);
   for (let filled = 0, reader = readable.getReader(); filled < byteLength; ) {
     const chunk = (await reader.read()).value as Uint8Array;
@@ -36,7 +51,7 @@ async function unpack({ base64, byteLength }: Binary): Promise<Uint8Array<ArrayB
 async function compile(binary: Binary): Promise<CompiledModule> {
   let bytes: Uint8Array<ArrayBuffer> | undefined;
   try {
-    bytes = await unpack(binary);
+    bytes = mergeStreams(await inflate(binary), binary.starts);
     return { name: binary.name, wasm: await WebAssembly.compile(bytes) };
   } catch (cause) {
     compiled.delete(binary);
