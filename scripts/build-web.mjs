@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
+import { joinPython } from "./join-python.mjs";
 import { root } from "./shell.mjs";
 import { tighten } from "./tighten.mjs";
 
@@ -116,7 +117,7 @@ async function pythonModule(script) {
     classes: MAX_CLASSES,
     script: gzipSync(script, { level: 9 }).toString("base64"),
   };
-  return (await read("python/widemargin.py")).replace(/(?<=^_ELEMENT\b.* = )\{\}$/m, JSON.stringify(element));
+  return joinPython().replace(/(?<=^_ELEMENT\b.* = )\{\}$/m, JSON.stringify(element));
 }
 
 /** The package, packed from dist/ as it stands, for those who install it from the site. */

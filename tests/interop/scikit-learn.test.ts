@@ -105,7 +105,7 @@ const numbered = cases.map(({ recipe }, at) => [recipe, at]);
 describe.skipIf(!peers)("widemargin.py", () => {
   let answers = [];
   beforeAll(() => {
-    write("widemargin.py", source("../../python/widemargin.py"));
+    write("widemargin.py", source("../../dist/widemargin.py"));
     write("export_cases.py", source("export_cases.py"));
     write("data.json", JSON.stringify(cases));
     answers = JSON.parse(run("python export_cases.py"));
