@@ -24,11 +24,11 @@ export const firefoxPath =
   process.env.FIREFOX ??
   locate(["firefox", "firefox-esr"], ["Firefox"], join(prefixOf("firefox"), "bin/firefox"));
 
-/** One test reopens a download in LibreOffice, and is skipped without it. */
+/** One test reopens a download in LibreOffice. */
 export const officePath =
   process.env.SOFFICE ?? locate(["soffice"], [], "/Applications/LibreOffice.app/Contents/MacOS/soffice");
 
-/** Debian's build of LIBLINEAR. The tests of its files are skipped without it. */
+/** Debian's build of LIBLINEAR. */
 export const liblinearPath = locate(["liblinear-train"], []);
 
 /** WebKitGTK's driver, and the stand-in for the screen that it needs. Only Linux has them. */

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { configure } from "./cmake.mjs";
+import { lacks } from "./optional.mjs";
 import { root, run } from "./shell.mjs";
 import { ensureCpp, ensurePrograms } from "./toolchain.mjs";
 
@@ -24,7 +25,7 @@ run("npx", ["biome", ...(fix ? ["check", "--write"] : ["ci"]), "--error-on-warni
 run("npx", ["tsc"]);
 run("npx", ["depcruise", "wasm/src", "web"]);
 const python = ensurePrograms("interop");
-if (python) run(join(python, "mypy"), ["--strict", "--cache-dir=build/mypy", "python"]);
+if (!lacks(python, "conda, which installs mypy,")) run(join(python, "mypy"), ["--strict", "--cache-dir=build/mypy", "python"]);
 
 const tidy = (variant, pattern, flags = []) =>
   run(

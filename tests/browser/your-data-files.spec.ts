@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { officePath } from "../../scripts/browsers.mjs";
+import { lacks } from "../../scripts/optional.mjs";
 import { samples } from "../../web/data/samples/index.ts";
 import { launch, test } from "../embedding/fixtures.ts";
 import { workbookOf } from "../your-data/workbook.ts";
@@ -126,9 +127,7 @@ test("Firefox tunes free text from UTF-16, and predicts a workbook", async ({ si
 test("LibreOffice reopens a download with its amounts, truths and predictions as such, and runs nothing", async ({
   page,
 }) => {
-  if (!officePath)
-    console.warn("Skipped: LibreOffice was not found. Install it, or set SOFFICE to its program.");
-  test.skip(!officePath, "LibreOffice was not found.");
+  test.skip(lacks(officePath, "LibreOffice, which SOFFICE can name,"));
   test.slow();
   await page.goto("data/");
   await choose(

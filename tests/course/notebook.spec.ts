@@ -5,12 +5,13 @@ import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
+import { lacks } from "../../scripts/optional.mjs";
 import { ensurePrograms } from "../../scripts/toolchain.mjs";
 import { fitted } from "../embedding/figure.ts";
 import { built } from "../embedding/fixtures.ts";
 
 const bin = ensurePrograms("notebooks");
-test.skip(!bin, "JupyterLab and Quarto need conda");
+test.skip(() => lacks(bin, "conda, which installs JupyterLab and Quarto,"));
 // Starting a kernel, Quarto or JupyterLab takes most of it.
 test.setTimeout(180_000);
 

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { lacks } from "../../scripts/optional.mjs";
 import { ensurePrograms } from "../../scripts/toolchain.mjs";
 import { viewNames } from "../../web/src/settings/views.ts";
 import { dialogOf, openDialog, previewOf, save } from "../embedding/dialog.ts";
@@ -79,7 +80,7 @@ test("a picture converts to a PDF with its text and no bitmap, and so does a pri
   page,
   course,
 }) => {
-  test.skip(!pdfTools, "librsvg and Poppler need conda");
+  test.skip(lacks(pdfTools, "conda, which installs librsvg and Poppler,"));
   const strict = await serveSite();
   const policy = `<meta http-equiv="content-security-policy" content="${STRICT.replace("'self'", strict.origin)}">`;
   await page.goto(

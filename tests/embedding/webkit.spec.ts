@@ -1,17 +1,13 @@
 import { expect } from "@playwright/test";
 import { SVC } from "../../dist/index.js";
 import { webkitDriverPath, xvfbPath } from "../../scripts/browsers.mjs";
+import { lacks } from "../../scripts/optional.mjs";
 import { expectLive, fitted, STREET_LINK } from "./figure.ts";
 import { test } from "./fixtures.ts";
 import { withWebKit } from "./webkit.ts";
 
 test("WebKit drags a point, gives Node's bits, and shows every step of the lesson", async ({ site }) => {
-  if (!webkitDriverPath || !xvfbPath) {
-    const reason =
-      "Skipped the WebKit test: it needs Debian's webkit2gtk-driver and xvfb, which .ci/run installs.";
-    console.warn(reason);
-    test.skip(true, reason);
-  }
+  test.skip(lacks(webkitDriverPath, "WebKitWebDriver") || lacks(xvfbPath, "Xvfb"));
   test.slow();
   await withWebKit(async (page) => {
     await page.goto(site.url + STREET_LINK);

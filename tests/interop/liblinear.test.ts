@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { LinearSVC, LinearSVR, loadLiblinearModel, loadModel } from "widemargin";
 import { writeLibsvm } from "widemargin/data";
 import { liblinearPath } from "../../scripts/browsers.mjs";
+import { lacks } from "../../scripts/optional.mjs";
 import { clouds, expectClose, expectError } from "../library/helpers.ts";
 import { workshop } from "./peers.ts";
 
@@ -31,7 +32,7 @@ const CLASSES = [
   [7, -3, 12, 5],
 ];
 
-describe.skipIf(!liblinearPath)("LIBLINEAR", () => {
+describe.skipIf(lacks(liblinearPath, "liblinear-train"))("LIBLINEAR", () => {
   test.each([0, 1, 2, 3, 4, 5, 6, 7])("the classifier of -s %i predicts here as there", async (solver) => {
     const isLogistic = [0, 6, 7].includes(solver);
     for (const [number, labels] of CLASSES.entries()) {

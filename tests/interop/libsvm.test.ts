@@ -3,7 +3,7 @@ import { loadLibsvmModel } from "widemargin";
 import { writeLibsvm } from "widemargin/data";
 import { expectClose, train as trainAs } from "../library/helpers.ts";
 import { expectSameLabels, inOwnUnits, sample } from "../libsvm/helpers.ts";
-import { peers, workshop } from "./peers.ts";
+import { lacksPeers, workshop } from "./peers.ts";
 
 const { read, run, write } = workshop();
 
@@ -76,7 +76,7 @@ function stagePrecomputed(labels) {
   return { train: { X: gram(train.X, train.X), y: train.y }, X: gram(test.X, train.X) };
 }
 
-describe.skipIf(!peers).each(FORMULATIONS)("$kind $labels", ({ kind, flag, labels }) => {
+describe.skipIf(lacksPeers()).each(FORMULATIONS)("$kind $labels", ({ kind, flag, labels }) => {
   test.each(KERNELS)("svm-train %s predicts the same here", async (flags) => {
     const { X } = stage(labels);
     run(`svm-train ${flag} ${flags} train model`);
@@ -136,7 +136,7 @@ describe.skipIf(!peers).each(FORMULATIONS)("$kind $labels", ({ kind, flag, label
   });
 });
 
-describe.skipIf(!peers)("probabilities", () => {
+describe.skipIf(lacksPeers())("probabilities", () => {
   test.each(CLASSIFIERS)("of $kind $labels go both ways", async ({ kind, flag, labels }) => {
     const { train, X } = stage(labels);
     run(`svm-train ${flag} -b 1 train model`);
@@ -153,7 +153,7 @@ describe.skipIf(!peers)("probabilities", () => {
   });
 });
 
-describe.skipIf(!peers)("units", () => {
+describe.skipIf(lacksPeers())("units", () => {
   test("after svm-scale -y, a regression answers in the target's own", async () => {
     const { train, X } = stage(undefined, inOwnUnits);
     write("scaled", run("svm-scale -y 0 1 -s range train"));

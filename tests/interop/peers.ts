@@ -3,10 +3,11 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
+import { lacks } from "../../scripts/optional.mjs";
 import { ensurePrograms } from "../../scripts/toolchain.mjs";
 
-/** Undefined on a machine with no conda, where the tests that need it are skipped. */
 export const peers = ensurePrograms("interop");
+export const lacksPeers = () => lacks(peers, "conda, which installs LIBSVM and scikit-learn,");
 
 /** A temporary folder in which to run the peers' programs. */
 export function workshop() {

@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { loadModel, SVC } from "widemargin";
 import { clouds } from "../library/helpers.ts";
-import { peers, workshop } from "./peers.ts";
+import { lacksPeers, workshop } from "./peers.ts";
 
 const { run, write, read } = workshop();
 
-test.skipIf(!peers)("Python edits a compact file as docs/formats.md shows", async () => {
+test.skipIf(lacksPeers())("Python edits a compact file as docs/formats.md shows", async () => {
   const { X, y } = clouds(50);
   const model = await SVC.fit(X, y);
   const manual = readFileSync(new URL("../../docs/formats.md", import.meta.url), "utf8");

@@ -4,7 +4,7 @@ import { loadModel } from "widemargin";
 import { readCsv } from "widemargin/data";
 import { expectClose } from "../library/helpers.ts";
 import { expectSameLabels, inOwnUnits, sample } from "../libsvm/helpers.ts";
-import { peers, workshop } from "./peers.ts";
+import { lacksPeers, workshop } from "./peers.ts";
 
 const { run, write } = workshop();
 const source = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
@@ -102,7 +102,7 @@ const cases = [...CARRIED, ...REFUSED.map(([recipe]) => [recipe, THREE])].map(([
 });
 const numbered = cases.map(({ recipe }, at) => [recipe, at]);
 
-describe.skipIf(!peers)("widemargin.py", () => {
+describe.skipIf(lacksPeers())("widemargin.py", () => {
   let answers = [];
   beforeAll(() => {
     write("widemargin.py", source("../../dist/widemargin.py"));

@@ -2,7 +2,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { dot, range, sum, train } from "../library/helpers.ts";
 import { businessTable } from "../library/tables.ts";
-import { peers, workshop } from "./peers.ts";
+import { lacksPeers, workshop } from "./peers.ts";
 
 const { run, write } = workshop();
 
@@ -49,7 +49,7 @@ function objective({ kind, params }, X, y, { coef, intercept }) {
   return dot(coef, coef) / 2 + (params.C ?? 1) * sum(losses);
 }
 
-describe.skipIf(!peers)("on unscaled columns", () => {
+describe.skipIf(lacksPeers())("on unscaled columns", () => {
   let theirs = [];
   beforeAll(() => {
     write("cases.json", JSON.stringify(CASES));

@@ -7,7 +7,7 @@ import Papa from "papaparse";
 import { afterAll, describe, expect, test } from "vitest";
 import { javaScriptSnippet, literal, pythonSnippet } from "../../web/data/steps/snippets.ts";
 import { exportRows } from "../../web/data/worker/split.ts";
-import { peers } from "../interop/peers.ts";
+import { lacksPeers, peers } from "../interop/peers.ts";
 import { fileOf, headOf, heldOutScore, sampleText, select, tuned } from "./helpers.ts";
 
 import { workbookOf } from "./workbook.ts";
@@ -91,7 +91,7 @@ describe.each(Object.entries(CASES))("%s", async (_, prepare) => {
   });
 
   // `npm run bench` installs scikit-learn on request.
-  test.skipIf(!peers)("scikit-learn reaches the same score", async () => {
+  test.skipIf(lacksPeers())("scikit-learn reaches the same score", async () => {
     await save(await exportRows({ selection, sizes: result.division.asked, card: result.card }));
     const [score] = run(join(peers, "python"), "fit.py", pythonSnippet(selection, result));
     expect(Number(score)).toBeCloseTo(heldOutScore(result), 3);
