@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { root } from "./shell.mjs";
 
 /** A one-line docstring, the imports, and the rest. */
-const PARTS = /^"""(.+)"""\n((?:\n|(?:import|from) .+\n)+)([^]+)$/;
+const PARTS = /^"""(.+)"""\n((?:\n|(?:import|from) .+\n)+)([\s\S]+)$/;
 
 /** One line for each module, with every name that any source takes from it. */
 function mergeImports(lines) {

@@ -25,7 +25,8 @@ run("npx", ["biome", ...(fix ? ["check", "--write"] : ["ci"]), "--error-on-warni
 run("npx", ["tsc"]);
 run("npx", ["depcruise", "wasm/src", "web"]);
 const python = ensurePrograms("interop");
-if (!lacks(python, "conda, which installs mypy,")) run(join(python, "mypy"), ["--strict", "--cache-dir=build/mypy", "python"]);
+if (!lacks(python, "conda, which installs mypy,"))
+  run(join(python, "mypy"), ["--strict", "--cache-dir=build/mypy", "python"]);
 
 const tidy = (variant, pattern, flags = []) =>
   run(
