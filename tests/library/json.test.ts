@@ -20,7 +20,8 @@ describe.each(Object.entries(SAVED))("the version 1 file of %s", (_, { file, X, 
     );
   });
 
-  test("opens whole", async () => expect((await loadModel(file)).toJSON()).toEqual(file));
+  test("opens whole, and is saved again as the newest version", async () =>
+    expect((await loadModel(file)).toJSON()).toEqual({ ...file, version: 2 }));
 });
 
 test("a hard margin and hostile labels survive JSON", async () => {

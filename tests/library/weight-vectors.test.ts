@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { inspect, loadModel, SVC } from "widemargin";
-import { clouds, expectClose, expectError, sparse } from "./helpers.ts";
+import { inspect, loadModel } from "widemargin";
+import { expectClose, expectError, sparse } from "./helpers.ts";
 
 const head = {
   format: "widemargin",
@@ -72,14 +72,4 @@ test.each([
   { ...againstRest, machines: againstRest.machines.with(1, { support: [], coef: [], intercept: 0 }) },
 ])("a file whose parts do not fit is refused (%#)", async (damage) => {
   await expectError(() => loadModel({ ...line, ...damage }), { code: "invalid-model" });
-});
-
-test("version 2 is written only for what version 1 cannot hold", async () => {
-  const { X, y } = clouds(40);
-  const versionWith = async (options) => (await SVC.fit(X, y, options)).toJSON().version;
-  for (const options of [{}, { classWeight: { 0: 2 } }, { probability: true, scaling: "range" }])
-    expect(await versionWith(options)).toBe(1);
-  for (const options of [{ missing: "fill" }, { probability: true, classWeight: { 0: 2 } }])
-    expect(await versionWith(options)).toBe(2);
-  expect((await loadModel(line)).toJSON().version).toBe(2);
 });

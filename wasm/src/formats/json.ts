@@ -20,8 +20,10 @@ import {
 } from "../input/values.ts";
 import { checkModelData, invalidModel } from "../prediction/check-data.ts";
 import type { Machine, ModelData } from "../prediction/model-data.ts";
-import { checkVersion, FORMAT, versionOf } from "./version.ts";
+import { checkVersion, FORMAT } from "./version.ts";
 
+/** The version that is written. Every earlier one is read too. */
+const VERSION = 2;
 const MOST_INDEX = 2 ** 31 - 1;
 const NOT_FINITE: unknown[] = ["Infinity", "-Infinity", "NaN"];
 
@@ -78,7 +80,7 @@ export function writeJson(data: ModelData): ModelJson {
   checkLimit(Math.round(characters(data)), limits.jsonCharacters, "characters in this model's JSON", remedy);
   return {
     format: FORMAT,
-    version: versionOf(data),
+    version: VERSION,
     ...(toPlain(description) as Pick<ModelJson, "kind">),
     supportVectors: plainMatrix(data.supportVectors),
   };
@@ -202,7 +204,7 @@ export function readJson(input: unknown): ModelData {
   if (typeof input === "string" && input[7] === "\0")
     throw invalidModel("a compact file must be read as bytes");
   const file: unknown = typeof input === "string" ? parseJson(input.trimStart()) : input;
-  checkVersion(file, [1, 2]);
+  checkVersion(file, [1, VERSION]);
   return readDescription(file);
 }
 

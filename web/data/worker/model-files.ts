@@ -50,7 +50,7 @@ export async function readModel(files: readonly NamedBlob[]): Promise<Model> {
   });
   if (!schema) return model;
   const { fill, ...columns } = JSON.parse(await schema.blob.text());
-  return loadModel({ ...model.toJSON(), schema: columns, ...(fill && { fill, version: 2 }) });
+  return loadModel({ ...model.toJSON(), schema: columns, fill });
 }
 
 /** A linear model may keep only its weights. */
