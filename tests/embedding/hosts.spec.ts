@@ -109,10 +109,8 @@ for (const name of ["Chromium", "Firefox"]) {
     test("Your data tunes a sample under a strict content security policy", () =>
       withPolicy(SITE_POLICY, async (site) => {
         await page.goto(`${site.url}data/`);
-        await (await page.waitForSelector(".samples button")).click();
-        // The columns' summary moves the next button as it arrives.
-        await page.waitForSelector("#columns .summary:not(.pending)");
-        await page.click("#tune button.primary");
+        for (const button of [".samples button", "#tune button.primary"])
+          await (await page.waitForSelector(button)).click();
         await page.waitForSelector(".slice:not(.pending)");
         const accuracy = await page.$eval(".scores dd", ({ textContent }) => Number.parseFloat(textContent));
         expect(accuracy).toBeGreaterThan(80);

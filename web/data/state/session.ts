@@ -36,7 +36,7 @@ export interface Opening {
 export interface Run {
   readonly selection: Selection;
   readonly settings: Settings;
-  readonly phase: "read" | NonNullable<Update["phase"]>;
+  readonly phase: NonNullable<Update["phase"]>;
   readonly fraction: number;
   readonly grid?: Grid;
   readonly cells: readonly Cell[];
@@ -66,6 +66,8 @@ export class Session extends Store<Session> {
   earlier: readonly Selection[] = [];
   /** Undefined while the selection is being read. */
   overview?: Outcome<Overview>;
+  /** The latest that has arrived for this table. It holds its successor's place on the page. */
+  lastOverview?: Outcome<Overview>;
   /** Part of a name, to find columns of a wide table by. */
   sought = "";
   settings = defaultSettings;
@@ -187,7 +189,9 @@ export class Session extends Store<Session> {
       "tune",
       { selection, settings },
       ({ cell, ...update }) => {
-        run = { ...run, ...update, cells: cell ? [...run.cells, cell] : run.cells };
+        // A search that starts again reports every cell again.
+        const cells = update.phase === "read" ? [] : run.cells;
+        run = { ...run, ...update, cells: cell ? [...cells, cell] : cells };
         this.set({ run });
       },
     );
@@ -217,7 +221,10 @@ export class Session extends Store<Session> {
 
   #select(table: Table, edits: Partial<Choices>): void {
     const selection = { id: ++this.#selections, table, choices: suggestChoices(table, edits), edits };
-    this.set({ selection, overview: undefined, run: undefined, tuneProblem: undefined });
-    this.#checked = this.#trainer.run("overview", selection).then((overview) => this.set({ overview }));
+    const lastOverview = table === this.selection?.table ? this.lastOverview : undefined;
+    this.set({ selection, overview: undefined, lastOverview, run: undefined, tuneProblem: undefined });
+    this.#checked = this.#trainer
+      .run("overview", selection)
+      .then((overview) => this.set({ overview, lastOverview: overview }));
   }
 }

@@ -142,7 +142,7 @@ function summary(session: Session, { rows, columns, classes, range, dropped, not
     : nothing;
   const sentences = [...said, ...(dropped.count > 0 ? [describeDropped(dropped)] : [])];
   const named = classes.slice(0, 8).map(({ label, count }) => `${label} (${whole(count)})`);
-  return html`<p class="summary">
+  return html`<p class="summary ${session.overview ? "" : "pending"}">
       <strong>${formatCount(rows, "row")}</strong>, each read as ${formatCount(columns, "number")},
       ${range ? `with a target from ${amount(range[0])} to ${amount(range[1])}` : `in ${classes.length} classes: ${listOf(named, classes.length)}`}.
     </p>
@@ -150,7 +150,8 @@ function summary(session: Session, { rows, columns, classes, range, dropped, not
 }
 
 function verdict(session: Session, selection: Selection) {
-  const { overview } = session;
+  const { overview, lastOverview } = session;
+  if (!overview && lastOverview?.value) return summary(session, lastOverview.value);
   if (!overview) return html`<p class="summary pending">Reading these columns…</p>`;
   return overview.problem
     ? notice("One thing to settle first.", overview.problem, remedies(session, selection, overview.problem))

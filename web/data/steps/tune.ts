@@ -78,7 +78,8 @@ export function tuneStep(session: Session) {
   const { selection, overview, settings, run, result, tuneProblem } = session;
   const explanation =
     "Each setting is scored on rows that it was not fitted to, so one that only memorises cannot win.";
-  if (!selection) return step("tune", "Tune", explanation);
+  // The first summary of a table takes room above, and would move the button under a click.
+  if (!selection || !session.lastOverview) return step("tune", "Tune", explanation);
   const recipe = overview?.value && recipeFor(selection, overview.value.rows, settings);
   const shown = run ?? (result?.selection.table === selection.table ? result : undefined);
   const blocked = Boolean(run || overview?.problem);
@@ -95,7 +96,7 @@ export function tuneStep(session: Session) {
             ? progress(status(run), fraction, () => session.cancel())
             : html`<div class="plan">
                 ${result && shown === result ? outcome(result) : nothing}
-                <p class="note">${recipe ? plan(recipe) : overview?.problem ? "Step 2 has something to settle first." : ""}</p>
+                <p class="note">${recipe ? plan(recipe) : overview?.problem ? "Step 2 has something to settle first." : "Reading these columns…"}</p>
               </div>`
         }
       </div>

@@ -6,6 +6,7 @@ import { open } from "./open.ts";
 import { predict } from "./predict.ts";
 import { problemOf } from "./problem.ts";
 import { slice } from "./slice.ts";
+import { announceSpawning } from "./spawning.ts";
 import { exportRows } from "./split.ts";
 import { refit, tune, type Update } from "./tune.ts";
 
@@ -37,4 +38,5 @@ async function attempt(
 
 // The job that such a promise belonged to may never end. As an error, it reaches the page.
 addEventListener("unhandledrejection", ({ reason }) => reportError(reason));
+announceSpawning();
 expose(attempt);

@@ -10,7 +10,7 @@ import { type Scatter, type SupportList, scatterOf, supportList } from "./scatte
 import { type Division, divide } from "./split.ts";
 
 export interface Update {
-  readonly phase?: "search" | "fit" | "test";
+  readonly phase?: "read" | "search" | "fit" | "test";
   readonly fraction?: number;
   readonly grid?: Grid;
   readonly cell?: Cell;
@@ -51,6 +51,7 @@ export async function tune(
   { selection, settings }: { selection: Selection; settings: Settings },
   report: (update: Update) => void,
 ): Promise<Tuned> {
+  report({ phase: "read" });
   const { estimator, fixed, maxSupportVectors, ...recipe } = recipeFor(
     selection,
     (await datasetOf(selection)).y.length,
