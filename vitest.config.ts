@@ -3,7 +3,15 @@ import { defineConfig } from "vitest/config";
 
 const built = (name: string) => fileURLToPath(new URL(`./dist/${name}.js`, import.meta.url));
 
-export default defineConfig({
+/** What `npm run test:quick` leaves out: all that needs the native build or conda, and the slowest files. */
+const SLOW = [
+  "tests/{core,interop}/**",
+  "tests/library/{control,properties,resources,support-budget,workers}.test.ts",
+  "tests/your-data/{recipe,snippets}.test.ts",
+  "**/fuzz.test.ts",
+];
+
+export default defineConfig(({ mode }) => ({
   // Tests of the public interface run what users install. Build it first: node scripts/build-library.mjs
   resolve: {
     alias: [
@@ -14,8 +22,9 @@ export default defineConfig({
   },
   test: {
     include: ["tests/**/*.test.ts"],
+    exclude: mode === "quick" ? SLOW : [],
     testTimeout: 60_000,
     hookTimeout: 120_000,
     server: { deps: { external: [/\/dist\//] } },
   },
-});
+}));
