@@ -1,6 +1,5 @@
 // The module of LinearSVC and LinearSVR. It computes no kernel.
 #include "bindings.h"
-#include "support/numbers.h"
 #include "training/fit.h"
 #include "training/statistics.h"
 
@@ -18,8 +17,10 @@ class UnitsFit final : public Fit {
   Task train() override {
     std::vector<double>& weights = spec_.sample_weight;
     weights.resize(spec_.X.rows, 1);
-    std::vector<int> rows = sequence(spec_.X.rows);
-    std::erase_if(rows, [&weights](int row) { return weights[row] == 0; });
+    std::vector<int> rows;
+    for (int row = 0; row < spec_.X.rows; ++row) {
+      if (weights[row] > 0) rows.push_back(row);
+    }
     ColumnStatistics statistics;
     co_await statistics.measure(spec_.X, rows, weights, budget_);
     result_.scaling = statistics.scaling(spec_.scaling);

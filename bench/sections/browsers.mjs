@@ -1,7 +1,7 @@
 // The same fits and predictions as in Node: on a page's own thread, and large ones on the workers of a plain page.
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { basename, dirname, extname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import puppeteer from "puppeteer-core";
 import { chromiumPath, firefoxPath } from "../../scripts/browsers.mjs";
@@ -21,15 +21,16 @@ const ISOLATED = {
 
 const folderOf = (specifier) => dirname(fileURLToPath(import.meta.resolve(specifier)));
 
-/** Serves /name/file from the files directly in `folders[name]`, on loopback. */
+/** Serves /name/path from the files under `folders[name]`, on loopback. */
 async function serve(folders, headers) {
   const server = createServer(({ url }, response) => {
     if (url === "/")
       return response
         .writeHead(200, { "content-type": "text/html", ...headers })
         .end('<script src="/peer/libsvm.js"></script>');
-    const folder = folders[url.split("/")[1]];
-    const file = typeof folder === "string" && join(folder, basename(url));
+    // Parsing resolves any "..".
+    const [, name, ...path] = new URL(url, "http://localhost").pathname.split("/");
+    const file = typeof folders[name] === "string" && join(folders[name], ...path);
     if (!file || !existsSync(file)) return response.writeHead(404).end();
     response.writeHead(200, {
       "content-type": TYPES[extname(file)] ?? "application/octet-stream",

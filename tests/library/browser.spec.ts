@@ -24,8 +24,8 @@ function noisy(rows) {
 
 /** Gives the page `svm`, `problem`, and `spawned`: every worker that it starts. */
 async function openLibrary(page, policy = "") {
-  await page.route("**/library/*.js", (route) =>
-    route.fulfill({ path: join(dist, route.request().url().split("/").at(-1)) }),
+  await page.route("**/library/**/*.js", (route) =>
+    route.fulfill({ path: join(dist, route.request().url().split("/library/")[1]) }),
   );
   await page.route("**/library/", (route) =>
     route.fulfill({

@@ -59,7 +59,7 @@ export class Helpers {
       fit.connect(port2);
     };
     const wanted = (): boolean => this.#running.get(unit) === fit;
-    if (platform) claimWorker({ platform, module, spare: true, wanted, grant });
+    if (platform) claimWorker({ platform, module, preemptible: true, wanted, grant });
   }
 
   #isDueHelper({ spec, start, helpers }: RunningUnit): boolean {

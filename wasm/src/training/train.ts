@@ -69,11 +69,11 @@ export async function trainPath(
   );
 
   const results: FitResult[] = [];
-  const standing = new Set(path.keys());
+  const feasibleSteps = new Set(path.keys());
   let [checked, foldTimedOut] = [0, false];
   const onResult = (unit: number, result: FitResult): void => {
     if (unit >= parts.length) {
-      for (const step of standing)
+      for (const step of feasibleSteps)
         calibration?.record(unit - parts.length, step, result.outcomes[step].heldOut);
       foldTimedOut ||= result.timedOut;
       return;
@@ -82,7 +82,7 @@ export async function trainPath(
     // The failure to report is that of the first machine, whichever thread is the first to finish.
     for (; results[checked]; checked++)
       for (const [step, { failure }] of results[checked].outcomes.entries())
-        if (failure && standing.delete(step))
+        if (failure && feasibleSteps.delete(step))
           listener.onFailure(step, explainFailure(failure, dataset, path[step]));
   };
   await runJob({ binary, data, units: [...parts, ...folds], settings, onResult });
@@ -97,7 +97,7 @@ export async function trainPath(
   const classWeights = learnt.classWeight.some((weight, _, [first]) => weight !== first)
     ? learnt.classWeight
     : undefined;
-  for (const step of standing) {
+  for (const step of feasibleSteps) {
     await nextTurn();
     const batches = results.flatMap((result) => result.machines[step]);
     const model = await assemble(dataset, path[step], learnt, batches);

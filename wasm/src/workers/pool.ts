@@ -4,14 +4,14 @@ import type { Platform, Thread } from "./platform.ts";
 
 export interface PoolWorker {
   readonly thread: Thread;
-  /** A `"late"` worker has not greeted us in time. Nobody waits for it, but it may yet join. */
+  /** A `"late"` worker has not reported ready in time. Nobody waits for it, but it may yet join. */
   state: "starting" | "late" | "idle" | "busy";
   grown?: boolean;
   timer?: ReturnType<typeof setTimeout>;
   /** The job whose X it holds. */
   holds?: object;
   /** Whether it does work that can be done without. */
-  spare?: boolean;
+  preemptible?: boolean;
   /** Set by whoever has it. */
   listener?: { reply(reply: Reply): void; death(cause: unknown): void };
 }
@@ -19,14 +19,14 @@ export interface PoolWorker {
 interface Claim {
   readonly platform: Platform;
   readonly module: CompiledModule;
-  /** A spare claim waits for all others, and loses its worker without a word to one that finds none. */
-  readonly spare?: boolean;
+  /** A preemptible claim waits for all others, and loses its worker without a word to one that finds none. */
+  readonly preemptible?: boolean;
   wanted(): boolean;
   /** `undefined` means that workers are blocked. */
   grant(worker: PoolWorker | undefined): void;
 }
 
-const GREETING_MS = 2000;
+const START_TIMEOUT_MS = 2000;
 /** Long enough for the next fit of a series to reuse a grown heap. */
 const GROWN_IDLE_MS = 250;
 
@@ -78,7 +78,7 @@ function spawn({ platform, module }: Claim): void {
       worker.state = "late";
       dispatch();
     };
-    setTimer(worker, giveUp, GREETING_MS);
+    setTimer(worker, giveUp, START_TIMEOUT_MS);
   } catch {
     capacity = workers.size;
   }
@@ -88,8 +88,8 @@ const isFull = ({ platform }: Claim): boolean => workers.size >= Math.min(capaci
 
 function workerFor(claim: Claim): PoolWorker | undefined {
   const idle = [...workers].find(({ state }) => state === "idle");
-  if (idle || claim.spare || !isFull(claim)) return idle;
-  return [...workers].find(({ state, spare }) => state === "busy" && spare);
+  if (idle || claim.preemptible || !isFull(claim)) return idle;
+  return [...workers].find(({ state, preemptible }) => state === "busy" && preemptible);
 }
 
 /** Hands out idle workers in order of claim, and starts more where there are cores for them. */
@@ -97,10 +97,10 @@ function dispatch(): void {
   for (;;) {
     // Granting one claim can take the last unit that another was for.
     claims = claims.filter((claim) => claim.wanted());
-    claims.sort((a, b) => Number(a.spare ?? false) - Number(b.spare ?? false));
+    claims.sort((a, b) => Number(a.preemptible ?? false) - Number(b.preemptible ?? false));
     const worker = claims.length ? workerFor(claims[0]) : undefined;
     if (!worker) break;
-    worker.spare = claims[0].spare;
+    worker.preemptible = claims[0].preemptible;
     worker.state = "busy";
     clearTimeout(worker.timer);
     claims.shift()?.grant(worker);

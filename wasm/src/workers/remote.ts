@@ -30,10 +30,13 @@ interface Call {
 function call<Answer extends Reply>(worker: PoolWorker, { job, values, compose, onProgress }: Call) {
   return new Promise<Answer>((resolve, reject) => {
     const id = ++lastId;
-    const patience = SILENT_SECONDS + values / VALUES_PER_SECOND;
+    const timeoutSeconds = SILENT_SECONDS + values / VALUES_PER_SECOND;
     // Counting ticks, not time, forgives a sleeping machine or a busy calling thread.
     let silence = 0;
-    worker.timer = setInterval(() => ++silence > patience && retire(worker, "it stopped answering"), 1000);
+    worker.timer = setInterval(
+      () => ++silence > timeoutSeconds && retire(worker, "it stopped answering"),
+      1000,
+    );
     worker.listener = {
       reply(reply) {
         silence = 0;
