@@ -162,6 +162,7 @@ TrainingSpec read_training_spec(const val& spec) {
                     .sample_weight = read_doubles(spec["sampleWeight"]),
                     .class_weight = read_doubles(balanced ? val::undefined() : spec["classWeight"]),
                     .balanced = balanced,
+                    .fills_gaps = spec["fillsGaps"].isTrue(),
                     .formulation = read_enum<Formulation>(spec["formulation"], formulation_names),
                     .kernel = read_kernel(spec["kernel"]),
                     .gamma_rule = read_optional_enum<GammaRule>(spec["kernel"]["gamma"], gamma_rule_names),
@@ -246,9 +247,10 @@ val write(const Progress& progress) {
 }
 
 val write(const TrainingResult& result) {
-  val object = record({{"gamma", result.gamma}});
+  val object = record({{"gamma", result.gamma}, {"largestNu", result.largest_nu}});
   put(object, "outcomes", write_list(result.outcomes, write_outcome));
   put(object, "classWeight", write(result.class_weight));
+  if (!result.fill.empty()) put(object, "fill", write(result.fill));
   if (!result.origin.empty()) put(object, "origin", write(result.origin));
   if (!result.scaling.factor.empty()) {
     val scaling = val::object();

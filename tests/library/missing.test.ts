@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { crossValidate, gridSearch, loadModel, SVC, SVR, trainTestSplit } from "widemargin";
+import { checkDual, crossValidate, gridSearch, inspect, loadModel, SVC, SVR, trainTestSplit } from "widemargin";
 import { readCsv } from "widemargin/data";
 import {
   clouds,
@@ -119,3 +119,22 @@ test("only a gap is filled, and only on request", async () => {
   await expectError(() => SVR.fit(column(0, 1), [0, NaN], { missing }), { code: "invalid-data", row: 1 });
   await expectError(() => SVC.fit([[1]], [0], { missing, kernel: "precomputed" }), { option: "missing" });
 });
+
+test("a model gives a copy of its fill, and its support vectors have no gaps", async () => {
+  const model = await SVC.fit(X, data.y, { missing });
+  model.fill.fill(0);
+  expectClose(model.fill, filled([[NaN, NaN, NaN]], X)[0], 1e-12);
+  expectClose(model.supportVectors.flat(), filled(model.support.map((row) => X[row]), X).flat(), 1e-12);
+  expect((await SVC.fit(data.X, data.y)).fill).toBeUndefined();
+});
+
+test.each([{}, { kernel: (a, b) => a[0] * b[0] + a[2] * b[2] }])(
+  "checkDual fills as a fit does (%#)",
+  async (options) => {
+    const model = await SVC.fit(X, data.y, { missing, ...options });
+    const alpha = inspect(model, X, data.y).map((row) => row.alpha);
+    const check = await checkDual(X, data.y, alpha, { missing, ...options });
+    expect(check.optimal).toBe(true);
+    expectClose(check.decisionFunction(X), model.decisionFunction(X), 1e-3);
+  },
+);

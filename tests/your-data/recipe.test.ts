@@ -194,3 +194,12 @@ describe("tuning", () => {
     }
   });
 });
+
+test("a gap is drawn where the model puts it, though the picture holds only some of the rows", async () => {
+  const rows = noise(2, 700);
+  const file = table("a,b,c,y", 700, (row) => (row % 10 ? rows[row] : rows[row].replace(/^[^,]+/, "")));
+  const { card, scatter } = await tuned(await select(file), { kernel: "linear" });
+  const { fill } = await loadModel(await card.files[0].blob.text());
+  const place = scatter.features.findIndex(({ name }) => name === "a");
+  expect(scatter.points.filter(({ values }) => values[place] === fill[0]).length).toBeGreaterThan(20);
+});

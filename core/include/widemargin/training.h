@@ -49,6 +49,8 @@ struct TrainingSpec {
   std::vector<double> sample_weight;
   std::vector<double> class_weight;
   bool balanced = false;
+  /// Whether X may hold NaN, which then stands for the mean of its column. Never in `singles`.
+  bool fills_gaps = false;
 
   Formulation formulation = Formulation::svc;
   LinearOptions linear;
@@ -119,6 +121,10 @@ struct Outcome {
 };
 
 struct TrainingResult {
+  /// Those means, under `fills_gaps`.
+  std::vector<double> fill;
+  /// The largest ν that the weights of every pair of classes allow.
+  double largest_nu = 1;
   double gamma = 0;
   Scaling scaling;
   /// The point that rows are measured from, in the caller's units. Empty means zeros.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "support/task.h"
+#include "training/statistics.h"
 #include "widemargin/training.h"
 
 namespace widemargin {
@@ -15,7 +16,7 @@ class Fit : public Trainer {
 
   bool run(double work) final {
     budget_.grant(work);
-    if (!task_) task_.emplace(train());
+    if (!task_) task_.emplace(fill_and_train());
     return task_->run(budget_);
   }
   void expire() final { budget_.expire(); }
@@ -31,6 +32,11 @@ class Fit : public Trainer {
   Budget budget_;
 
  private:
+  Task fill_and_train() {
+    if (spec_.fills_gaps) co_await fill_gaps(spec_, result_.fill, budget_);
+    co_await train();
+  }
+
   std::optional<Task> task_;
 };
 

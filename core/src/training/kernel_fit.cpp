@@ -31,8 +31,11 @@ class KernelFit final : public Fit {
   Task train() override {
     co_await set_.prepare(spec_, spec_.formulation != Formulation::one_class, result_, budget_);
     sharing_.work_in(set_.space());
+    for (const ClassPair pair : pairs_) {
+      if (is_present(set_, pair)) result_.largest_nu = std::min(result_.largest_nu, largest_nu(set_, pair));
+    }
     for (const Penalty& penalty : spec_.path) result_.outcomes.push_back({.failure = refusal(penalty)});
-    // A helper needs only the rows, and a default grid only what they tell and any refusal.
+    // A helper needs only the rows, and a default grid only what they tell.
     if (wanted_.empty()) co_return;
     budget_.share_with(sharing_);
     const Resources resources{set_.space(), room_, budget_, spec_.tuning, result_.paths};

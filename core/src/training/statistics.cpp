@@ -31,6 +31,37 @@ void for_each_entry(Row row, double weight, auto visit) {
 
 }  // namespace
 
+Task fill_gaps(TrainingSpec& spec, std::vector<double>& means, Budget& budget) {
+  Matrix& X = spec.X;
+  std::vector<double> weights = spec.sample_weight;
+  weights.resize(X.rows, 1);
+  for (const int r : spec.held_out) weights[r] = 0;
+  std::vector<double> gap_weights(X.columns);
+  means = gap_weights;
+  double total = 0;
+  RowReader read(X);
+  for (int r = 0; r < X.rows; ++r) {
+    const Row row = read(r);
+    total += weights[r];
+    for (int entry = 0; entry < row.size; ++entry) {
+      const double x = row.values[entry];
+      (std::isnan(x) ? gap_weights : means)[row.column(entry)] += std::isnan(x) ? weights[r] : weights[r] * x;
+    }
+    budget.charge(10 + (2.0 * row.size));
+    co_await budget;
+  }
+  for (int c = 0; c < X.columns; ++c)
+    means[c] = gap_weights[c] < total ? means[c] / (total - gap_weights[c]) : 0;
+  for (int r = 0, at = 0; at < count(X.values); ++r) {
+    const Row row = read(r);
+    for (int entry = 0; entry < row.size; ++entry, ++at) {
+      if (std::isnan(X.values[at])) X.values[at] = means[row.column(entry)];
+    }
+    budget.charge(10 + row.size);
+    co_await budget;
+  }
+}
+
 std::vector<double> choose_origin(const Matrix& X, std::span<const int> rows) {
   const int sampled = std::min(count(rows), 31);
   RowReader read(X);

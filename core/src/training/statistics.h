@@ -1,4 +1,4 @@
-// What is learnt from the columns before training: the origin, the scaling and the default gamma.
+// What is learnt from the columns before training: the fill, the origin, the scaling and the default gamma.
 #pragma once
 
 #include <span>
@@ -8,6 +8,10 @@
 #include "widemargin/training.h"
 
 namespace widemargin {
+
+/// Writes into each gap of X the weighted mean of its column's other cells, or 0 if it has none. Held-out
+/// rows are filled, but play no part in the means.
+Task fill_gaps(TrainingSpec& spec, std::vector<double>& means, Budget& budget);
 
 /// A typical row among `rows`, for a `Frame`: each column's median, or 0 where zeros are common. Empty if all
 /// 0.

@@ -64,6 +64,8 @@ export interface TrainingSpec {
   readonly sampleWeight?: Float64Array;
   /** A factor for each class. */
   readonly classWeight?: Float64Array | "balanced";
+  /** Whether X may hold NaN, which then stands for the mean of its column. A `Trainer` alone takes it. */
+  readonly fillsGaps?: boolean;
   readonly formulation: Formulation;
   /** Turns `"SVC"` or `"SVR"` into `LinearSVC` or `LinearSVR`. Their machines are weights, and `tol` bounds a relative duality gap. */
   readonly linear?: { readonly squaredLoss: boolean; readonly l1: boolean };
@@ -125,6 +127,10 @@ export interface Outcome {
 }
 
 export interface TrainingResult {
+  /** The mean of each column, under `fillsGaps`. */
+  readonly fill?: Float64Array;
+  /** The largest ν that the weights of every pair of classes allow. */
+  readonly largestNu: number;
   readonly gamma: number;
   readonly scaling?: Scaling;
   /** The point, in the caller's units, that rows are measured from to keep rounding small. Absent if all zeros. */

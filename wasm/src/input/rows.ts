@@ -5,10 +5,11 @@ import type { Floats, Matrix } from "../engine/native.ts";
 /** From this many values, one call of `set` is faster than a loop. */
 const LONG_ROW = 24;
 
-/** Room for the given rows, dense or sparse as X is, and a function that copies some of them there. */
+/** Room for the given rows, dense or sparse as X is, and a function that copies some of them there, with `fill` in their gaps. */
 export function planSelection(
   X: Matrix,
   rows: ArrayLike<number>,
+  fill?: Float64Array,
 ): { selection: Matrix; copy(from: number, to: number): void } {
   const { columns, indptr: starts } = X;
   const startOf = (row: number): number => (starts ? starts[row] : row * columns);
@@ -35,16 +36,22 @@ export function planSelection(
     copy(from, to) {
       gather(X.values, values, from, to);
       if (X.indices && indices) gather(X.indices, indices, from, to);
+      for (let i = indptr[from]; fill && i < indptr[to]; i++)
+        if (Number.isNaN(values[i])) values[i] = fill[indices ? indices[i] : i % columns];
     },
   };
 }
 
 /** A copy of the given rows. */
-export function selectRows(X: Matrix, rows: ArrayLike<number>): Matrix {
-  const { selection, copy } = planSelection(X, rows);
+export function selectRows(X: Matrix, rows: ArrayLike<number>, fill?: Float64Array): Matrix {
+  const { selection, copy } = planSelection(X, rows, fill);
   copy(0, rows.length);
   return selection;
 }
+
+/** X itself, or a copy with `fill` in its gaps. */
+export const filled = (X: Matrix, fill: Float64Array | undefined): Matrix =>
+  fill ? selectRows(X, rowsWhere(X.rows, () => true), fill) : X;
 
 /** A dense copy of one row, padded with zeros to `columns`. */
 export function denseRow(X: Matrix, row: number, columns = X.columns): Float64Array {

@@ -96,6 +96,11 @@ export abstract class BaseModel {
     return dataOf(this).training?.rows;
   }
 
+  /** The value that a gap in each column stands for; `undefined` unless the model fills gaps. Each read makes a copy. */
+  get fill(): Float64Array | undefined {
+    return dataOf(this).fill?.slice();
+  }
+
   /** The training rows whose multiplier is not zero, ascending. */
   get support(): readonly number[] {
     return frozenSupport(dataOf(this));

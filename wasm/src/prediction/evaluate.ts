@@ -176,7 +176,7 @@ export async function evaluateRows(
   for (let from = 0; from < rows.length; from += LEAST_CHUNK_ROWS) {
     await nextTurn();
     signal?.throwIfAborted();
-    const chunk = selectRows(X, rows.subarray(from, from + LEAST_CHUNK_ROWS));
+    const chunk = selectRows(X, rows.subarray(from, from + LEAST_CHUNK_ROWS), data.fill);
     values.set(
       evaluateSource(data, { ...chunk, size: chunk.values.length, read: () => chunk }, output),
       from * width,

@@ -1,7 +1,6 @@
 /** The grid of a search that was given none, and how it grows. */
 import { variance } from "../metrics/scores.ts";
 import type { DataScale } from "../training/estimator.ts";
-import { fillGaps } from "../training/gaps.ts";
 import { learnUnits } from "../training/prepare.ts";
 import type { Settings } from "../training/settings.ts";
 import type { Plan } from "./plan.ts";
@@ -15,17 +14,15 @@ const nearestPowerOfTwo = (value: number): number =>
   2 ** Math.round(Math.log2(value > 0 && value < Infinity ? value : 1));
 
 async function measure({ dataset, settings }: Plan): Promise<DataScale> {
-  const { X, classes, targets = new Float64Array(), sampleWeight, gaps } = dataset;
-  if (gaps) await fillGaps(dataset);
+  const { X, classes, targets = new Float64Array(), sampleWeight } = dataset;
   // The columns of a kernel matrix have nothing to tell.
   const rows =
     settings.kernel === "precomputed" ? { rows: X.rows, columns: 1, values: new Float64Array(X.rows) } : X;
-  const { gamma, outcomes } = await learnUnits({ ...dataset, X: rows }, { ...settings, gamma: "scale" });
-  const { failure } = outcomes[0];
+  const { gamma, largestNu } = await learnUnits({ ...dataset, X: rows }, { ...settings, gamma: "scale" });
   return {
     gamma: nearestPowerOfTwo(gamma),
     output: classes ? 1 : nearestPowerOfTwo(Math.sqrt(variance(targets, sampleWeight))),
-    largestNu: failure?.code === "infeasible-nu" ? failure.limit : 1,
+    largestNu,
   };
 }
 

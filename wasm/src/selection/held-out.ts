@@ -51,8 +51,8 @@ async function predictInSolver(
     return classCount ? decide(heldOut, classCount) : { predicted: heldOut };
   }
 
-  // Filled gaps, or a kernel function on scaled rows, give each fold a matrix of its own. Otherwise, one job serves all.
-  const apart = dataset.gaps || (typeof settings.kernel === "function" && settings.scaling);
+  // A kernel function on scaled or filled rows gives each fold a matrix of its own. Otherwise, one job serves all.
+  const apart = typeof settings.kernel === "function" && (settings.scaling || dataset.hasGaps);
   const batches = apart ? folds.map((_, fold) => [fold]) : [[...folds.keys()]];
   const report = progressMeter(
     batches.map(() => 1),

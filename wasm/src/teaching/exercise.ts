@@ -4,7 +4,7 @@ import type { MatrixInput } from "../common/types.ts";
 import type { TrainingSpec } from "../engine/native.ts";
 import { preparePrediction } from "../engine/predictors.ts";
 import { without } from "../input/options.ts";
-import { rowsWhere } from "../input/rows.ts";
+import { filled, rowsWhere } from "../input/rows.ts";
 import { evaluate } from "../prediction/evaluate.ts";
 import type { ModelData } from "../prediction/model-data.ts";
 import { gatherSupport } from "../prediction/support.ts";
@@ -54,12 +54,13 @@ export interface PreparedExercise {
 
 export async function prepareExercise({ dataset, settings }: Exercise): Promise<PreparedExercise> {
   await preparePrediction(svc.kind, svc.binary);
-  const { data, fill } = await solverData(dataset, settings);
-  const { gamma, scaling, origin } = await learnUnits(dataset, settings);
-  const { X, targets = [] } = dataset;
+  const { data } = await solverData(dataset, settings);
+  const { gamma, scaling, origin, fill } = await learnUnits(dataset, settings);
+  const { targets = [] } = dataset;
+  const X = filled(dataset.X, fill);
   const { kernel, degree, coef0, tol } = settings;
   return {
-    spec: { ...specOf(dataset, [settings]), X: data.X, cacheBytes: 2 ** 25 },
+    spec: { ...specOf(dataset, [settings]), X: typeof kernel === "function" ? data.X : X, cacheBytes: 2 ** 25 },
     modelOf(alpha, intercept) {
       const rows = rowsWhere(X.rows, (row) => alpha[row] !== 0);
       const coef = Float64Array.from(rows, (row) => (targets[row] === 1 ? alpha[row] : -alpha[row]));

@@ -63,8 +63,8 @@ function machineOf(fitted: FittedMachine, { estimator }: Dataset, timedOut: bool
   };
 }
 
-async function selectInTurns(X: Matrix, rows: ArrayLike<number>): Promise<Matrix> {
-  const { selection, copy } = planSelection(X, rows);
+async function selectInTurns(X: Matrix, rows: ArrayLike<number>, fill?: Float64Array): Promise<Matrix> {
+  const { selection, copy } = planSelection(X, rows, fill);
   const batch = Math.ceil((BATCH_ENTRIES * rows.length) / (1 + selection.values.length));
   for (let from = 0; from < rows.length; from += batch) {
     await nextTurn();
@@ -105,7 +105,7 @@ export async function assemble(
     training: { rows: X.rows, support },
     oneVsRest: oneVsRest || undefined,
     schema: settings.schema,
-    supportVectors: await selectInTurns(rows, settings.kernel === "precomputed" ? [] : support),
+    supportVectors: await selectInTurns(rows, settings.kernel === "precomputed" ? [] : support, fill),
     machines,
   };
 }

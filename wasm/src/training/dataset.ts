@@ -6,7 +6,7 @@ import type { ClassWeight, Label, MatrixInput } from "../common/types.ts";
 import type { Matrix } from "../engine/native.ts";
 import { openMatrix, readMatrix } from "../input/matrix.ts";
 import { invalidOption } from "../input/options.ts";
-import { denseRow, rowsWhere } from "../input/rows.ts";
+import { denseRow } from "../input/rows.ts";
 import { checkLabels, compareLabels, listLabels, readNumbers, readSampleWeight } from "../input/targets.ts";
 import { isWeight } from "../input/values.ts";
 import type { Estimator } from "./estimator.ts";
@@ -17,8 +17,8 @@ export interface Dataset {
   readonly estimator: Estimator;
   /** Replaced when it comes back from a worker that borrowed it. */
   X: Matrix;
-  /** The places in `X.values` that were gaps, ascending, if there were any. `fillGaps` writes them before each fit. */
-  readonly gaps?: Int32Array;
+  /** Whether X holds NaN. Each fit fills its own copy, from the rows that it learns from. */
+  readonly hasGaps?: boolean;
   /** A class number or a regression target for each row. −1 marks a row whose whole class has no weight. */
   readonly targets?: Float64Array;
   /** Those that have weight, sorted. */
@@ -60,7 +60,7 @@ function readKernelMatrix(X: Matrix): Matrix {
 function readTrainingMatrix(
   X: MatrixInput,
   { kernel, schema, missing }: Settings,
-): Pick<Dataset, "X" | "gaps"> {
+): Pick<Dataset, "X" | "hasGaps"> {
   const { rows, columns } = openMatrix(X);
   if (!rows || !columns)
     throw new SvmError(
@@ -91,12 +91,7 @@ function readTrainingMatrix(
     hasGaps = true;
     return NaN;
   };
-  const matrix = readMatrix(X, missing && markGap);
-  const { values } = matrix;
-  return {
-    X: matrix,
-    gaps: hasGaps ? rowsWhere(values.length, (place) => Number.isNaN(values[place])) : undefined,
-  };
+  return { X: readMatrix(X, missing && markGap), hasGaps };
 }
 
 export function readClassWeight(
@@ -187,9 +182,9 @@ export function readDataset(
   y: unknown,
   settings: Settings,
 ): Dataset {
-  const { X, gaps } = readTrainingMatrix(input, settings);
+  const { X, hasGaps } = readTrainingMatrix(input, settings);
   const sampleWeight = readSampleWeight(settings.sampleWeight, X.rows);
-  const dataset = { estimator, X, gaps, sampleWeight };
+  const dataset = { estimator, X, hasGaps, sampleWeight };
   switch (PREDICTS[estimator.kind]) {
     case "class": {
       const labelled = readClasses(checkLabels(y, X.rows), sampleWeight, settings);

@@ -4,23 +4,19 @@ import type { FitResult } from "../engine/fit.ts";
 import type { Matrix, Scaling } from "../engine/native.ts";
 import { nextTurn } from "../engine/slices.ts";
 import { invalidOption } from "../input/options.ts";
+import { filled } from "../input/rows.ts";
 import { runJob } from "../jobs/dispatch.ts";
 import { callKernel, kernelRows } from "../prediction/kernel-function.ts";
 import type { Dataset } from "./dataset.ts";
-import { fillGaps } from "./gaps.ts";
 import { DEFAULTS, type Settings } from "./settings.ts";
 import { specOf } from "./spec.ts";
 
 /** Kernel values worked out between looks at the clock. */
 const BATCH = 64;
 
-/** The `scaling` and the `gamma` that a fit with a built-in kernel would learn, and its refusal of ν = 1. */
+/** What a fit with a built-in kernel would learn before it starts, such as `fill`, `scaling` and `gamma`. */
 export async function learnUnits(dataset: Dataset, settings: Settings): Promise<FitResult> {
-  const spec = {
-    ...specOf(dataset, [{ ...settings, kernel: "rbf", nu: 1 }]),
-    formulation: dataset.classes ? ("NuSVC" as const) : ("OneClassSVM" as const),
-    pairs: new Int32Array(),
-  };
+  const spec = { ...specOf(dataset, [{ ...settings, kernel: "rbf" }]), pairs: new Int32Array() };
   let learnt: FitResult | undefined;
   await runJob({
     binary: dataset.estimator.binary,
@@ -68,8 +64,8 @@ export async function solverData(
   settings: Settings,
 ): Promise<{ data: { X: Matrix }; scaling?: Scaling; fill?: Float64Array }> {
   const { kernel, signal } = settings;
-  const fill = settings.missing && (await fillGaps(dataset));
-  if (typeof kernel !== "function") return { data: dataset, fill };
-  const scaling = settings.scaling && (await learnUnits(dataset, settings)).scaling;
-  return { data: { X: await gramMatrix(kernel, kernelRows(dataset.X, scaling), signal) }, scaling, fill };
+  if (typeof kernel !== "function") return { data: dataset };
+  const { scaling, fill }: Partial<FitResult> = settings.scaling || settings.missing ? await learnUnits(dataset, settings) : {};
+  const rows = kernelRows(filled(dataset.X, fill), scaling);
+  return { data: { X: await gramMatrix(kernel, rows, signal) }, scaling, fill };
 }

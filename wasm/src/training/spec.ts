@@ -37,6 +37,7 @@ export function specOf(
       typeof classWeight === "object"
         ? new Float64Array(classes?.map((label) => classWeight.get(label) ?? 1) ?? [])
         : classWeight,
+    fillsGaps: settings.missing && typeof settings.kernel !== "function",
     kernel: nativeKernel(settings),
     scaling: typeof settings.kernel === "function" ? undefined : settings.scaling,
     path: path.map(penaltyOf),

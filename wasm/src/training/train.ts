@@ -90,7 +90,7 @@ export async function trainPath(
   const learnt = {
     ...results[0],
     scaling: scaling ?? results[0].scaling,
-    fill,
+    fill: fill ?? results[0].fill,
     oneVsRest: spec.oneVsRest,
     foldTimedOut,
   };

@@ -1,7 +1,6 @@
 import {
   groups,
   maxIndex,
-  mean,
   median,
   permute,
   range,
@@ -48,8 +47,8 @@ export interface Scatter {
   readonly held: readonly Held[];
 }
 
-/** Some rows' values by column, for the columns that are most often not zero. A gap is the column's mean, as it is in the model. */
-function columnsOf({ X }: Rows, rows: readonly number[]): Map<number, number[]> {
+/** Some rows' values by column, for the columns that are most often not zero. Gaps take the model's `fill`. */
+function columnsOf({ X }: Rows, rows: readonly number[], fill: ArrayLike<number> = []): Map<number, number[]> {
   const counts = new Map<number, number>();
   for (const row of rows) visitRow(X, row, (column) => counts.set(column, (counts.get(column) ?? 0) + 1));
   const columns = sort(counts, ([, count]) => -count)
@@ -57,10 +56,7 @@ function columnsOf({ X }: Rows, rows: readonly number[]): Map<number, number[]> 
     .map(([column]) => column);
   const byColumn = transpose<number>(rows.map((row) => denseRow(X, row, columns)));
   return new Map(
-    byColumn.map((values, at) => {
-      const fill = mean(values) ?? 0;
-      return [columns[at], values.map((value) => (Number.isNaN(value) ? fill : value))];
-    }),
+    columns.map((column, at) => [column, byColumn[at].map((value) => (Number.isNaN(value) ? fill[column] : value))]),
   );
 }
 
@@ -78,7 +74,7 @@ function typicalRow(columns: Map<number, number[]>, families: (number | undefine
 export function scatterOf(
   { featureNames, schema }: Dataset,
   fit: Rows,
-  support: readonly number[],
+  { support, fill }: SVC<Label> | SVR,
   task: Task,
 ): Scatter {
   const sources = schema ? sourcesOf(schema, 0) : [];
@@ -88,7 +84,7 @@ export function scatterOf(
   const dates = new Set(sources.filter(({ date }) => date?.[0] === "days").map(({ start }) => start));
   const rows = thin(range(fit.y.length), MOST_POINTS);
   const y = permute(fit.y, rows);
-  const columns = columnsOf(fit, rows);
+  const columns = columnsOf(fit, rows, fill);
   const fifths = () => rank(y as number[]).map((place) => Math.floor((5 * place) / y.length));
   const keys: ArrayLike<Label> = task === "classification" ? y : fifths();
   const parts = groups(y.keys(), (row) => keys[row]).map(([, members]) => members);

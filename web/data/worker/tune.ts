@@ -78,7 +78,7 @@ export async function tune(
   const card = savedCard(model, `${stem(selection.table.name)}-model`);
   const labels = () => countClasses(dataset.y).map(({ label }) => label);
   const isKernel = model.kind === "SVC" || model.kind === "SVR";
-  const scatter = isKernel ? scatterOf(dataset, train, model.support, selection.choices.task) : undefined;
+  const scatter = isKernel ? scatterOf(dataset, train, model, selection.choices.task) : undefined;
   if (scatter?.features.length === 0)
     throw new Error("The features are the same in every training row. Tick some that vary.");
   const telling = scatter?.features.map(({ column }) => column);
