@@ -279,6 +279,8 @@ val write(const DualCheck& check) {
   put(object, "feasible", val(check.feasible));
   put(object, "optimal", val(check.optimal));
   put(object, "violations", write(check.violations));
+  put(object, "interceptRange", write(check.intercept_range));
+  put(object, "optimumNear", write(check.optimum_near));
   if (!check.form.coef.empty()) put(object, "coef", write(check.form.coef));
   return object;
 }

@@ -31,8 +31,8 @@ val next_step(Tracer& self) {
   return step ? write(*step) : val::undefined();
 }
 
-val check(const val& spec, const val& alpha) {
-  return write(check_dual(read_training_spec(spec), read_doubles(alpha)));
+val check(const val& spec, const val& alpha, const val& wanted, double allowance) {
+  return write(check_dual(read_training_spec(spec), read_doubles(alpha), read_doubles(wanted), allowance));
 }
 
 }  // namespace

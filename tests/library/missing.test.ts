@@ -1,5 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { checkDual, crossValidate, gridSearch, inspect, loadModel, SVC, SVR, trainTestSplit } from "widemargin";
+import {
+  checkDual,
+  crossValidate,
+  gridSearch,
+  inspect,
+  loadModel,
+  SVC,
+  SVR,
+  trainTestSplit,
+} from "widemargin";
 import { readCsv } from "widemargin/data";
 import {
   clouds,
@@ -124,7 +133,14 @@ test("a model gives a copy of its fill, and its support vectors have no gaps", a
   const model = await SVC.fit(X, data.y, { missing });
   model.fill.fill(0);
   expectClose(model.fill, filled([[NaN, NaN, NaN]], X)[0], 1e-12);
-  expectClose(model.supportVectors.flat(), filled(model.support.map((row) => X[row]), X).flat(), 1e-12);
+  expectClose(
+    model.supportVectors.flat(),
+    filled(
+      model.support.map((row) => X[row]),
+      X,
+    ).flat(),
+    1e-12,
+  );
   expect((await SVC.fit(data.X, data.y)).fill).toBeUndefined();
 });
 
@@ -138,3 +154,13 @@ test.each([{}, { kernel: (a, b) => a[0] * b[0] + a[2] * b[2] }])(
     expectClose(check.decisionFunction(X), model.decisionFunction(X), 1e-3);
   },
 );
+
+test("a fold that calibrates probabilities is filled without its rows", async () => {
+  // Only row 0 gives the last column a value, which therefore fills the gaps of every fit but its own fold's.
+  const sigmoidsWith = async (value, gap) => {
+    const rows = data.X.map((x, row) => [...x, row ? gap : value]);
+    return (await SVC.fit(rows, data.y, { missing, gamma: 0.3, probability: true })).toJSON().sigmoids;
+  };
+  expect(await sigmoidsWith(4, NaN)).not.toEqual(await sigmoidsWith(4, 4));
+  expect(await sigmoidsWith(0, NaN)).toEqual(await sigmoidsWith(0, 0));
+});

@@ -173,3 +173,40 @@ describe("SVC.trace", () => {
   test("throws bad input from its first step", () =>
     expectError(() => stepsOf(X, y.slice(1)), { code: "invalid-data" }));
 });
+
+describe("the other optima of a check", () => {
+  const square = [
+    [0, 0],
+    [0, 3],
+    [3, 0],
+    [3, 3],
+    [9, 1],
+  ];
+  const checkSquare = () => checkDual(square, [0, 0, 1, 1, 1], [2 / 9, 0, 2 / 9, 0, 0], linear(Infinity));
+
+  test("one lies near rounded multipliers, though they are far from the first", async () => {
+    const wanted = [0.056, 0.167, 0.055, 0.166, 0.0005];
+    const near = (await checkSquare()).optimumNear(wanted, 1e-3);
+    expectClose(near, wanted, 1.001e-3);
+    expectClose([near[0] + near[1], near[0] - near[2], near[1] - near[3], near[4]], [2 / 9, 0, 0, 0], 1e-8);
+  });
+
+  test.each([
+    ["another w", [0.222, 0, 0, 0.222, 0]],
+    ["a row beyond the margin", [0.222, 0, 0.222, 0, 0.002]],
+    ["negative multipliers", [0.232, -0.01, 0.232, -0.01, 0]],
+  ])("none lies near %s", async (_, wanted) => {
+    expect((await checkSquare()).optimumNear(wanted, 1e-3)).toBeUndefined();
+  });
+
+  test("bad input is refused", async () => {
+    const { optimumNear } = await checkSquare();
+    await expectError(() => optimumNear([0], 1), { code: "invalid-data" });
+    await expectError(() => optimumNear([0, 0, 0, 0, 0], NaN), { option: "allowance" });
+  });
+
+  test("b has a range, in the caller's units, only when no multiplier is free", async () => {
+    expectClose((await checkSquare()).interceptRange, [-1, -1], 1e-12);
+    expectClose((await checkDual(column(5, 6), [0, 1], [1, 1], linear(1))).interceptRange, [-6, -5], 1e-12);
+  });
+});

@@ -114,3 +114,8 @@ test("a kernel's homework does not ask for w, and practice asks only for multipl
     solved: true,
   });
 });
+
+test("rounded multipliers pass where the key's own meet their conditions only roughly", async () => {
+  const problem = { c: "10", kernel: "poly", points: "0,1,-1; 5,2,1; 1,2,-1; 2,0,1; 2,0,-1; 2,0,1; 2,2,-1" };
+  expect((await marked({ ...problem, multipliers: "0.030 0 0 0.034 10 9.999 0.003" })).each[0]).toBe("right");
+});

@@ -43,9 +43,15 @@ struct DualCheck {
   double dual_objective = 0;
   double primal_objective = 0;
   std::vector<double> violations;
+  /// The least and the greatest intercept under which every row meets its condition.
+  std::vector<double> intercept_range;
+  /// Empty if there is none.
+  std::vector<double> optimum_near;
 };
 
-/// Marks someone's multipliers by the KKT conditions.
-DualCheck check_dual(TrainingSpec spec, std::span<const double> alpha);
+/// Marks someone's multipliers by the KKT conditions. If they are optimal, `optimum_near` is another optimum
+/// that lies within `allowance` of each of `wanted`.
+DualCheck check_dual(TrainingSpec spec, std::span<const double> alpha, std::span<const double> wanted = {},
+                     double allowance = 0);
 
 }  // namespace widemargin

@@ -235,6 +235,9 @@ export interface DualCheck {
   readonly dualObjective: number;
   readonly primalObjective: number;
   readonly violations: Float64Array;
+  readonly interceptRange: Float64Array;
+  /** An optimum within `allowance` of `wanted`. Empty if there is none. */
+  readonly optimumNear: Float64Array;
 }
 
 /** Running out of heap, or a broken invariant, throws out of any call, and the instance must then be dropped. */
@@ -252,7 +255,12 @@ export interface NativeModule {
     spec: TrainingSpec,
   ) => Tracer;
   /** In the kernel module, for a two-class `SVC` with a path of one. */
-  checkDual(spec: TrainingSpec, alpha: Float64Array): DualCheck;
+  checkDual(
+    spec: TrainingSpec,
+    alpha: Float64Array,
+    wanted: Float64Array | undefined,
+    allowance: number,
+  ): DualCheck;
   /** Platt's A and B, from held-out values of f. `isPositive` holds 0 or 1 for each. */
   fitSigmoid(values: Float64Array, isPositive: Float64Array, weights: Float64Array): Float64Array;
 }

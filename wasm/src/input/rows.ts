@@ -51,7 +51,13 @@ export function selectRows(X: Matrix, rows: ArrayLike<number>, fill?: Float64Arr
 
 /** X itself, or a copy with `fill` in its gaps. */
 export const filled = (X: Matrix, fill: Float64Array | undefined): Matrix =>
-  fill ? selectRows(X, rowsWhere(X.rows, () => true), fill) : X;
+  fill
+    ? selectRows(
+        X,
+        rowsWhere(X.rows, () => true),
+        fill,
+      )
+    : X;
 
 /** A dense copy of one row, padded with zeros to `columns`. */
 export function denseRow(X: Matrix, row: number, columns = X.columns): Float64Array {

@@ -60,7 +60,11 @@ export async function prepareExercise({ dataset, settings }: Exercise): Promise<
   const X = filled(dataset.X, fill);
   const { kernel, degree, coef0, tol } = settings;
   return {
-    spec: { ...specOf(dataset, [settings]), X: typeof kernel === "function" ? data.X : X, cacheBytes: 2 ** 25 },
+    spec: {
+      ...specOf(dataset, [settings]),
+      X: typeof kernel === "function" ? data.X : X,
+      cacheBytes: 2 ** 25,
+    },
     modelOf(alpha, intercept) {
       const rows = rowsWhere(X.rows, (row) => alpha[row] !== 0);
       const coef = Float64Array.from(rows, (row) => (targets[row] === 1 ? alpha[row] : -alpha[row]));

@@ -65,7 +65,8 @@ export async function solverData(
 ): Promise<{ data: { X: Matrix }; scaling?: Scaling; fill?: Float64Array }> {
   const { kernel, signal } = settings;
   if (typeof kernel !== "function") return { data: dataset };
-  const { scaling, fill }: Partial<FitResult> = settings.scaling || settings.missing ? await learnUnits(dataset, settings) : {};
+  const { scaling, fill }: Partial<FitResult> =
+    settings.scaling || settings.missing ? await learnUnits(dataset, settings) : {};
   const rows = kernelRows(filled(dataset.X, fill), scaling);
   return { data: { X: await gramMatrix(kernel, rows, signal) }, scaling, fill };
 }

@@ -106,7 +106,8 @@ export async function exportLibsvm(card: ModelCard): Promise<NamedBlob> {
     [`${name}.range`]: range,
     "labels.json": JSON.stringify(labels),
     "schema.json":
-      card.schema && JSON.stringify({ features: [], ...(card.schema as object), fill: saved.fill && [...saved.fill] }),
+      card.schema &&
+      JSON.stringify({ features: [], ...(card.schema as object), fill: saved.fill && [...saved.fill] }),
   };
   const entries = Object.entries(texts).flatMap(([file, text]) => (text ? [[file, strToU8(text)]] : []));
   return { name: `${name}-libsvm.zip`, blob: new Blob([zipSync(Object.fromEntries(entries)) as BlobPart]) };

@@ -1,15 +1,4 @@
-import {
-  groups,
-  maxIndex,
-  median,
-  permute,
-  range,
-  rank,
-  sort,
-  sum,
-  transpose,
-  variance,
-} from "d3-array";
+import { groups, maxIndex, median, permute, range, rank, sort, sum, transpose, variance } from "d3-array";
 import type { SVC, SVR } from "widemargin";
 import type { Label, Task } from "../common/types.ts";
 import type { Dataset, Rows } from "./dataset.ts";
@@ -48,7 +37,11 @@ export interface Scatter {
 }
 
 /** Some rows' values by column, for the columns that are most often not zero. Gaps take the model's `fill`. */
-function columnsOf({ X }: Rows, rows: readonly number[], fill: ArrayLike<number> = []): Map<number, number[]> {
+function columnsOf(
+  { X }: Rows,
+  rows: readonly number[],
+  fill: ArrayLike<number> = [],
+): Map<number, number[]> {
   const counts = new Map<number, number>();
   for (const row of rows) visitRow(X, row, (column) => counts.set(column, (counts.get(column) ?? 0) + 1));
   const columns = sort(counts, ([, count]) => -count)
@@ -56,7 +49,10 @@ function columnsOf({ X }: Rows, rows: readonly number[], fill: ArrayLike<number>
     .map(([column]) => column);
   const byColumn = transpose<number>(rows.map((row) => denseRow(X, row, columns)));
   return new Map(
-    columns.map((column, at) => [column, byColumn[at].map((value) => (Number.isNaN(value) ? fill[column] : value))]),
+    columns.map((column, at) => [
+      column,
+      byColumn[at].map((value) => (Number.isNaN(value) ? fill[column] : value)),
+    ]),
   );
 }
 

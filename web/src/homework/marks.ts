@@ -7,7 +7,7 @@ import type { Range } from "../geometry/plane.ts";
 import { BLANK } from "../settings/entries.ts";
 import type { Settings } from "../settings/table.ts";
 import { parseTyped } from "../text/decimal.ts";
-import { dot, type Key, keyOf, optimumNear } from "./key.ts";
+import { dot, type Key, keyOf } from "./key.ts";
 
 /** What each step is worth. Those that a problem does not ask for are left out of the total. */
 const WORTH = { multipliers: 2, w: 1, b: 1, width: 1 };
@@ -56,7 +56,7 @@ export const allowanceOf = ({ decimals }: Key) => 0.999 * 10 ** -decimals;
 
 async function conditionsOf(
   fit: TwoClassFit,
-  alpha: readonly number[],
+  alpha: ArrayLike<number>,
   allowance: number,
 ): Promise<Conditions> {
   const { X, y, options, settings } = fit;
@@ -67,7 +67,7 @@ async function conditionsOf(
     inBounds: alpha[index] >= 0 && alpha[index] <= settings.c,
     meetsCondition: check.violations[index] <= 2 * TOLERANCE,
   }));
-  const rounding = (allowance / 2) * alpha.filter((value) => value !== 0).length;
+  const rounding = (allowance / 2) * rows.filter((row) => row.alpha !== 0).length;
   return { check, rows, balanced: check.feasible || Math.abs(check.balance) <= rounding };
 }
 
@@ -118,7 +118,7 @@ export async function mark(fit: TwoClassFit, { multipliers, answers, homework }:
   const { c } = fit.settings;
   const entries = fit.X.map((_, index) => multipliers?.[index] ?? "0");
   const alpha = entries.map((entry) => parseTyped(entry) || 0);
-  const exact = optimumNear(key, alpha, allowance);
+  const exact = key.optimumNear(alpha, allowance);
   const onBounds = alpha.map((value) => (value > 0 && Math.abs(value - c) <= allowance ? c : value));
   const conditions = await conditionsOf(fit, exact ?? onBounds, allowance);
 
