@@ -179,3 +179,9 @@ describe("a default epsilon that swallows y", () => {
     expectClose((await SVR.fit(column(0, 1), [3, 3])).predict([[5]]), [3]);
   });
 });
+
+test("the default axis of nu ends just under the largest that the most uneven pair allows", async () => {
+  const y = range(100).map((row) => (row < 10 ? 0 : row < 40 ? 1 : 2));
+  const { results } = await gridSearch(NuSVC, column(...range(100)), y, { kernel: "linear" });
+  expect(Math.max(...results.map(({ params }) => params.nu))).toBeCloseTo((0.99 * 20) / 70, 3);
+});
