@@ -10,16 +10,18 @@ const CONSTANTS = 2;
 const CALLS = 3;
 const OFFSETS = 4;
 const LABELS = 5;
-const STREAMS = 6;
+const ASSIGNED = 6;
+const STREAMS = 7;
 
 /** A range of opcodes, and the stream of each LEB128 number that follows one. */
 const OPERANDS = [
   [0x02, 0x04, OPCODES], // block, loop and if, with their type
   [0x0c, 0x0d, LABELS], // br and br_if
   [0x10, 0x10, CALLS],
-  [0x20, 0x22, LOCALS],
+  [0x20, 0x20, LOCALS], // local.get
+  [0x21, 0x22, ASSIGNED], // local.set and local.tee
   [0x28, 0x3e, OPCODES, OFFSETS], // loads and stores, with their alignment
-  [0x41, 0x41, CONSTANTS],
+  [0x41, 0x42, CONSTANTS],
   [0xfd, 0xfd, OPCODES], // SIMD
 ];
 
