@@ -104,7 +104,10 @@ test("what the page sets is where the reader starts", async () => {
 
 test.each([
   ["sample=cluster&kernel=poly", true],
-  ["sample=unbalanced&kernel=poly&degree=2&count=400", true],
+  ...[200, 250, 300, 350, 400].map((count) => [
+    `sample=unbalanced&kernel=poly&degree=2&count=${count}`,
+    true,
+  ]),
   ["kernel=rbf&points=0,0,-1;0,0,1;1,1,1", true],
   // f is the same at both points, and higher between them.
   ["kernel=rbf&estimator=one-class&points=0,0;1,1", false],

@@ -31,6 +31,8 @@ export const hasSlack = ({ role }: Row) => role === "inside" || role === "miscla
 
 /** A w this much shorter than the terms that sum to it is what the solver's tolerance has left of 0. */
 const CANCELLED = 1e-4;
+/** The tolerance holds f at the support vectors. What it has left of w can move f a few times as far at other points. */
+const MOST_RIPPLE = 5 * TOLERANCE;
 
 /** Under a kernel w cannot be looked at, but it lies in the span of the points, so it is 0 if f = b at each of them. */
 function termsCancel(fit: Exclude<Fit, MultiClassFit>): boolean {
@@ -40,7 +42,7 @@ function termsCancel(fit: Exclude<Fit, MultiClassFit>): boolean {
     return fit.task === "two-class" ? targetOf(fit, index) * value : value;
   };
   const largest = max(rows, (row, index) => Math.abs(score(row, index) - model.intercept)) ?? 0;
-  if (largest > TOLERANCE) return false;
+  if (largest > MOST_RIPPLE) return false;
   const vectors = model.support.map((index) => X[index]);
   const farthest = greatest(vectors, (row: number[]) => Math.hypot(...row));
   const kernels = farthest ? model.kernelMatrix(vectors, [farthest]) : [];
