@@ -10,12 +10,11 @@ foreach(module kernel linear)
   # serves the linear module too, which asks for less, and a program carries one copy.
   target_link_libraries(${module} PRIVATE common widemargin_core -lexports.js)
 endforeach()
-target_include_directories(linear PRIVATE ../core/src)
 
 # The module of widemargin/predict compiles its part of the core again, with even its loops made for size.
 file(GLOB core_sources CONFIGURE_DEPENDS ../core/src/kernel/*.cpp ../core/src/prediction/*.cpp ../core/src/support/*.cpp)
 set(loops ${core_sources})
-list(FILTER loops INCLUDE REGEX "/(dense|evaluator|frame|hyperplanes|panel|points)\\.cpp$")
+list(FILTER loops INCLUDE REGEX "/(dense|evaluator|frame|hyperplanes|panel|points|tiles)\\.cpp$")
 set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS -Os)
 add_library(small_core STATIC ${core_sources})
 target_compile_definitions(small_core PRIVATE WIDEMARGIN_PREDICT_ONLY)
@@ -59,7 +58,7 @@ target_link_options(
   -sINCOMING_MODULE_JS_API=wasm)
 
 # As for the core's hot sources.
-target_link_options(common INTERFACE -Wl,-mllvm=-unroll-runtime=false -Wl,-mllvm=-inline-threshold=0)
+target_link_options(common INTERFACE -Wl,-mllvm=-unroll-runtime=false -Wl,-mllvm=-vectorize-loops=false -Wl,-mllvm=-inline-threshold=0)
 
 # Laying the control flow out afresh saves a hundredth of the size.
 set(passes --flatten,--rereloop,-Oz,-Oz)

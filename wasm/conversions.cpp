@@ -214,15 +214,17 @@ val write_batch(std::span<const Machine> machines) {
   const bool single = !machines.front().single_weights.empty();
   for (const Machine& machine : machines) {
     if (machine.single_weights.empty() == single) break;
+    const bool is_summed = !machine.summed_weights.empty();
+    const std::vector<double>& w = is_summed ? machine.summed_weights : machine.weights;
     append(records,
            {static_cast<double>(machine.support.size()),
-            static_cast<double>(machine.weights.size() + machine.single_weights.size()), machine.intercept,
-            machine.norm_squared, machine.norm_is_resolved ? 1.0 : 0.0, machine.penalty.C,
+            static_cast<double>(w.size() + machine.single_weights.size()), is_summed ? 1.0 : 0.0,
+            machine.intercept, machine.norm_squared, machine.norm_is_resolved ? 1.0 : 0.0, machine.penalty.C,
             machine.penalty.epsilon, machine.needs_double ? 1.0 : 0.0, static_cast<double>(machine.status),
             machine.iterations, machine.violation, machine.dual_objective, machine.primal_objective});
     append(support, machine.support);
     append(coef, machine.coef);
-    append(weights, machine.weights);
+    append(weights, w);
     append(single_weights, machine.single_weights);
     if (records.size() + coef.size() + weights.size() + single_weights.size() >= batch_numbers) break;
   }

@@ -185,7 +185,7 @@ void certify(const TrainingSpec& spec, const Machine& machine, const std::vector
 }
 
 void certify_witness(const TrainingSpec& spec, const TrainingResult& result, const Failure& failure,
-                     Report& report) {
+                     double share, Report& report) {
   const auto coef = [&](int row) {
     return spec.targets[row] > 0 ? failure.witness[row] : -failure.witness[row];
   };
@@ -214,8 +214,6 @@ void certify_witness(const TrainingSpec& spec, const TrainingResult& result, con
   }
   // The sigmoid kernel's values have an absolute error.
   const Real scale = spec.kernel.name == KernelName::sigmoid ? 1e3 : largest;
-  const Real share =
-      result.paths[Path::thin_margin] > 0 && spec.formulation == Formulation::nu_svc ? 1e-6 : 1e-8;
   report.expect_within(distance_squared, share * scale, "The witness's distance squared");
 }
 
@@ -256,12 +254,12 @@ long double largest_sum(TrainingSpec spec, TrainingResult result) {
   return (has_c ? spec.path.front().C : 1) * largest * spec.X.rows * std::ranges::max(spec.sample_weight);
 }
 
-std::string faults(const TrainingSpec& spec, const TrainingResult& result, int entry) {
+std::string faults(const TrainingSpec& spec, const TrainingResult& result, int entry, double witness_share) {
   Report report;
   const Outcome& outcome = result.outcomes[entry];
   if (outcome.failure) {
     if (outcome.failure->code != FailureCode::not_separable) return "The fit failed.";
-    certify_witness(spec, result, *outcome.failure, report);
+    certify_witness(spec, result, *outcome.failure, witness_share, report);
     return report.text();
   }
   TrainingResult alone = result;

@@ -15,10 +15,11 @@ TEST_CASE("linear: the linear kernel on wide rows is solved by coordinate descen
   TrainingSpec spec =
       clouds(formulation, KernelName::linear, {.rows = 300, .columns = 120, .density = density}, 1);
   spec.path.front().C = 0.01 / density;
-  if (cut_short) spec.tuning.coordinates.visits = 1;
+  spec.tuning.cache.linear_rows = 200;
+  if (cut_short) spec.tuning.coordinates.unfactored_newton_sweeps = 1;
   const TrainingResult result = train(spec);
   REQUIRE_FALSE(result.outcomes.front().failure);
   CHECK(faults(spec, result) == no_faults);
-  CHECK(result.paths[Path::coordinate_round] > 0);
+  CHECK(result.paths[Path::coordinate_start] > 0);
   CHECK((result.paths[Path::smo_round] + result.paths[Path::active_set_round] > 0) == cut_short);
 }

@@ -71,7 +71,8 @@ TEST_CASE("a nu too small for the overlap is refused, with one that works") {
   const TrainingResult result = train(spec);
   const Failure failure = result.outcomes.front().failure.value_or(Failure{});
   REQUIRE(failure.code == FailureCode::not_separable);
-  CHECK(faults(spec, result) == no_faults);
+  // The manual's threshold for a thin margin. Under the linear kernel there is none at all.
+  CHECK(faults(spec, result, 0, kernel == KernelName::rbf ? 1e-6 : 1e-8) == no_faults);
   CHECK((result.paths[Path::thin_margin] > 0) == (kernel == KernelName::rbf));
   spec.path.front().nu = failure.limit + 0.01;
   CHECK_FALSE(train(spec).outcomes.front().failure);

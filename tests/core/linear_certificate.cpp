@@ -20,18 +20,18 @@ struct Term {
   Real cost;
 };
 
-Term term_of(const linear::Problem& problem, int row) {
+Term term_of(const primal::LinearProblem& problem, int row) {
   const Real weight = problem.weight(row);
-  if (problem.is_regression()) return {problem.targets[row], problem.cost * weight};
+  if (problem.shape.two_sided) return {problem.targets[row], problem.cost * weight};
   if (problem.targets[row] == problem.positive) return {1, problem.positive_cost * weight};
   return {-1, problem.cost * weight};
 }
 
-Real loss_of(const linear::Problem& problem, Term term, Real f, Real rounding = 0) {
-  Real excess = problem.is_regression() ? std::abs(term.y - f) - problem.epsilon : 1 - (term.y * f);
+Real loss_of(const primal::LinearProblem& problem, Term term, Real f, Real rounding = 0) {
+  Real excess = problem.shape.two_sided ? std::abs(term.y - f) - problem.shape.epsilon : 1 - (term.y * f);
   excess -= rounding;
   if (excess <= 0) return 0;
-  return term.cost * (problem.squared ? excess * excess : excess);
+  return term.cost * (problem.shape.squared ? excess * excess : excess);
 }
 
 }  // namespace
@@ -41,8 +41,9 @@ double LinearCertificate::violation() const {
   return (primal - dual) / std::min(primal, std::max(primal_at_zero - primal, primal / 1000));
 }
 
-LinearCertificate certify_linear(const Matrix& X, const Scaling& scaling, const linear::Problem& problem,
-                                 const linear::Solution& solution) {
+LinearCertificate certify_linear(const Matrix& X, const Scaling& scaling,
+                                 const primal::LinearProblem& problem, bool l1,
+                                 const primal::Solution& solution) {
   Real primal = 0;
   Real primal_at_zero = 0;
   Real linear_part = 0;
@@ -51,8 +52,8 @@ LinearCertificate certify_linear(const Matrix& X, const Scaling& scaling, const 
   for (int row = 0; row < X.rows; ++row) {
     const Term term = term_of(problem, row);
     Real beta = solution.multipliers[row];
-    if (!problem.is_regression() && beta * term.y < 0) beta = 0;
-    if (!problem.squared) beta = std::clamp(beta, -term.cost, term.cost);
+    if (!problem.shape.two_sided && beta * term.y < 0) beta = 0;
+    if (!problem.shape.squared) beta = std::clamp(beta, -term.cost, term.cost);
     Real f = 0;
     Real magnitude = 0;
     for (int column = 0; column <= X.columns; ++column) {
@@ -63,14 +64,14 @@ LinearCertificate certify_linear(const Matrix& X, const Scaling& scaling, const 
     // No w in double precision can put f on a kink more exactly than this.
     primal += loss_of(problem, term, f, 8 * std::numeric_limits<double>::epsilon() * magnitude);
     primal_at_zero += loss_of(problem, term, 0);
-    linear_part += (beta * term.y) - (problem.epsilon * std::abs(beta));
-    if (problem.squared) quadratic_part += beta * beta / (4 * term.cost);
+    linear_part += (beta * term.y) - (problem.shape.epsilon * std::abs(beta));
+    if (problem.shape.squared) quadratic_part += beta * beta / (4 * term.cost);
   }
   Real largest = 1;
   for (int column = 0; column <= X.columns; ++column) {
     const Real weight = solution.weights[column];
-    primal += problem.l1 ? std::abs(weight) : weight * weight / 2;
-    if (problem.l1) {
+    primal += l1 ? std::abs(weight) : weight * weight / 2;
+    if (l1) {
       largest = std::max(largest, std::abs(sum[column]));
     } else {
       quadratic_part += sum[column] * sum[column] / 2;

@@ -3,7 +3,8 @@
 
 #include <vector>
 
-#include "linear/problem.h"
+#include "primal/losses.h"
+#include "primal/solution.h"
 
 namespace widemargin::test {
 
@@ -19,7 +20,8 @@ struct LinearCertificate {
 
 /// `X` is dense and unscaled. β is first moved into the dual's feasible set, so the bound holds whatever it
 /// is.
-LinearCertificate certify_linear(const Matrix& X, const Scaling& scaling, const linear::Problem& problem,
-                                 const linear::Solution& solution);
+LinearCertificate certify_linear(const Matrix& X, const Scaling& scaling,
+                                 const primal::LinearProblem& problem, bool l1,
+                                 const primal::Solution& solution);
 
 }  // namespace widemargin::test

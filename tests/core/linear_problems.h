@@ -4,10 +4,10 @@
 #include <cmath>
 #include <vector>
 
-#include "linear/solve.h"
+#include "primal/linear_solver.h"
 #include "problems.h"
 #include "support/numbers.h"
-#include "training/statistics.h"
+#include "training/training_set.h"
 
 namespace widemargin::test {
 
@@ -29,10 +29,11 @@ struct LinearCase {
   ScalingRule scaling = ScalingRule::none;
   double tol = 1e-3;
   double max_iterations = infinity;
-  linear::Tuning tuning;
+  Tuning tuning;
 
-  [[nodiscard]] linear::Problem problem(int machine) const {
-    return {targets, weights, classes == 0 ? -1 : machine, C, C, classes == 0 ? epsilon : 0, squared, l1};
+  [[nodiscard]] primal::LinearProblem problem(int machine) const {
+    return {targets, weights, classes == 0 ? -1 : machine,
+            C,       C,       {classes == 0, squared, classes == 0 ? epsilon : 0}};
   }
 };
 
@@ -57,13 +58,13 @@ inline LinearCase make_linear_case(Random& random, int rows, int columns, int cl
 
 struct LinearAnswer {
   Scaling scaling;
-  std::vector<linear::Solution> solutions;
-  linear::Paths paths;
+  std::vector<primal::Solution> solutions;
+  PathCounts paths;
 };
 
 /// Solves for `machines` together, from `starts` if there are any, in slices of `work`.
 inline LinearAnswer solve_linear(const LinearCase& given, const std::vector<int>& machines = {1},
-                                 std::vector<linear::Solution> starts = {}, double work = infinity) {
+                                 std::vector<primal::Solution> starts = {}, double work = infinity) {
   Budget budget;
   const auto finish = [&](Task task) {
     for (budget.grant(work); !task.run(budget);) budget.grant(work);
@@ -77,17 +78,15 @@ inline LinearAnswer solve_linear(const LinearCase& given, const std::vector<int>
     finish(statistics.measure(X, rows, ones, budget));
     answer.scaling = statistics.scaling(given.scaling);
   }
-  linear::Design design;
-  finish(design.prepare(X, rows, {&answer.scaling, false, true}, given.tuning, budget));
-  linear::Context context{&design, &budget, given.tol, given.max_iterations, given.tuning};
-  std::vector<linear::Problem> problems;
+  primal::Design design;
+  const Context context{budget, given.tuning, answer.paths};
+  finish(design.prepare(X, &X, rows, answer.scaling, false, context));
+  std::vector<primal::LinearProblem> problems;
   problems.reserve(machines.size());
   for (const int machine : machines) problems.push_back(given.problem(machine));
   answer.solutions.resize(machines.size());
-  for (linear::Solution& solution : answer.solutions) solution.restart();
-  linear::Solver solver(design, context);
+  primal::LinearSolver solver(context, design, given.l1, {given.tol, given.max_iterations}, true);
   finish(solver.solve(problems, answer.solutions));
-  answer.paths = context.paths;
   return answer;
 }
 
@@ -127,8 +126,8 @@ inline LinearCase make_awkward_linear_case(int seed) {
   made.l1 = random.chance(0.3);
   if (random.chance(0.3)) made.scaling = random.chance(0.5) ? ScalingRule::standard : ScalingRule::range;
   if (random.chance(0.2)) made.tol = 1e-6;
-  if (random.chance(0.3)) made.tuning.newton_columns = 0;
-  if (random.chance(0.1)) made.tuning.most_factored_columns = 0;
+  if (random.chance(0.3)) made.tuning.linear.newton_columns = 0;
+  if (random.chance(0.1)) made.tuning.linear.most_factored_columns = 0;
   return made;
 }
 

@@ -14,14 +14,14 @@ using Catch::Matchers::WithinAbs;
 
 /// Solves, and holds every machine to the promise.
 LinearAnswer certified(const LinearCase& given, const std::vector<int>& machines = {1},
-                       std::vector<linear::Solution> starts = {}) {
+                       std::vector<primal::Solution> starts = {}) {
   LinearAnswer answer = solve_linear(given, machines, std::move(starts));
   for (int k = 0; k < count(machines); ++k) {
-    const linear::Solution& solution = answer.solutions[k];
+    const primal::Solution& solution = answer.solutions[k];
     REQUIRE(!solution.unresolved);
     REQUIRE(solution.status == Status::optimal);
     const LinearCertificate certificate =
-        certify_linear(given.X, answer.scaling, given.problem(machines[k]), solution);
+        certify_linear(given.X, answer.scaling, given.problem(machines[k]), given.l1, solution);
     CHECK(certificate.violation() <= 1.01 * given.tol);
     CHECK_THAT(solution.primal, WithinAbs(certificate.primal, given.tol * certificate.primal));
   }
@@ -45,7 +45,7 @@ void stretch(LinearCase& given, int column, double factor, double offset) {
 TEST_CASE("linear: two points by hand") {
   // The minimum of (w² + b²)/2 + (1 + b)² + (1 − 2w − b)².
   const LinearCase given{.X = {.rows = 2, .columns = 1, .values = {0, 2}}, .targets = {0, 1}};
-  const linear::Solution solution = certified(given).solutions[0];
+  const primal::Solution solution = certified(given).solutions[0];
   CHECK_THAT(solution.weights[0], WithinAbs(20.0 / 29, 1e-9));
   CHECK_THAT(solution.weights[1], WithinAbs(-16.0 / 29, 1e-9));
 }
@@ -54,9 +54,9 @@ TEST_CASE("linear: the certificate refuses a machine that is a little off") {
   LinearCase given = case_of(100, 4, 2);
   given.squared = GENERATE(true, false);
   given.l1 = GENERATE(true, false);
-  linear::Solution solution = certified(given).solutions[0];
+  primal::Solution solution = certified(given).solutions[0];
   solution.weights[0] += 0.5;
-  CHECK(certify_linear(given.X, {}, given.problem(1), solution).violation() > given.tol);
+  CHECK(certify_linear(given.X, {}, given.problem(1), given.l1, solution).violation() > given.tol);
 }
 
 TEST_CASE("linear: awkward problems keep the promise") {
@@ -73,8 +73,8 @@ TEST_CASE("linear: wide rows take coordinate descent, whose machines ignore thei
   if (given.X.values[0] == 0 && given.squared) given.scaling = ScalingRule::range;
   given.C = 0.05;
   const LinearAnswer together = certified(given, {1, 2, 3, 4});
-  CHECK(together.paths.sweeps > 0);
-  CHECK(together.paths.newton_steps == 0);
+  CHECK(together.paths[Path::sweep] > 0);
+  CHECK(together.paths[Path::newton_step] == 0);
   CHECK(solve_linear(given, {3}, {}, 1000).solutions[0].weights == together.solutions[2].weights);
   CHECK(solve_linear(given, {4, 0}).solutions[0].weights == together.solutions[3].weights);
 }
@@ -82,41 +82,41 @@ TEST_CASE("linear: wide rows take coordinate descent, whose machines ignore thei
 TEST_CASE("linear: damping the mean row saves sweeps") {
   LinearCase given = case_of(1000, 60, 2);
   for (double& value : given.X.values) value += 0.5;
-  const int damped = certified(given).paths.sweeps;
-  given.tuning.axis_share = infinity;
-  CHECK(2 * damped < certified(given).paths.sweeps);
+  const int damped = certified(given).paths[Path::sweep];
+  given.tuning.coordinates.axis_share = infinity;
+  CHECK(2 * damped < certified(given).paths[Path::sweep]);
 }
 
 TEST_CASE("linear: unscaled wide rows are handed to Newton's method, with or without a factor") {
   LinearCase given = case_of(400, 60, GENERATE(0, 2));
   given.squared = GENERATE(true, false);
   const bool factored = GENERATE(true, false);
-  if (!factored) given.tuning.most_factored_columns = 0;
-  given.tuning.unfactored_newton_sweeps = 100;
+  if (!factored) given.tuning.linear.most_factored_columns = 0;
+  given.tuning.coordinates.unfactored_newton_sweeps = 100;
   stretch(given, 0, 1e5, 5e4);
   stretch(given, 1, 100, 2000);
-  const linear::Paths paths = certified(given).paths;
-  CHECK(paths.handovers == 1);
-  CHECK(paths.conjugate_gradient_steps > 0);
-  CHECK((paths.factorisations > 0) == factored);
-  CHECK(paths.multiplier_updates > 0);
+  const PathCounts paths = certified(given).paths;
+  CHECK(paths[Path::handover] == 1);
+  CHECK(paths[Path::conjugate_gradient_step] > 0);
+  CHECK((paths[Path::factorisation] > 0) == factored);
+  CHECK(paths[Path::multiplier_update] > 0);
 }
 
-TEST_CASE("linear: a long table starts from a sample, and trusts a sample's Hessian") {
-  LinearCase given = case_of(12000, 2, 2);
-  const linear::Paths paths = certified(given).paths;
-  CHECK(paths.sample_starts == 1);
+TEST_CASE("linear: a long table starts from samples, and trusts a sample's Hessian") {
+  LinearCase given = case_of(16000, 2, 2);
+  const PathCounts paths = certified(given).paths;
+  CHECK(paths[Path::newton_sample] == 1);
   given.classes = 0;
-  CHECK(certified(given).paths.trusted_steps > 0);
+  CHECK(certified(given).paths[Path::direct_step] > 0);
 }
 
 TEST_CASE("linear: a start saves work, whichever the method") {
   const int columns = GENERATE(5, 80);
   const LinearCase given = case_of(1000, columns, 2);
-  const linear::Solution cold = certified(given).solutions[0];
+  const primal::Solution cold = certified(given).solutions[0];
   const LinearAnswer warm = certified(given, {1}, {{.weights = cold.weights}});
   CHECK(warm.solutions[0].iterations < cold.iterations);
-  CHECK(warm.paths.warm_descents == (columns == 80 ? 1 : 0));
+  CHECK(warm.paths[Path::warm_descent] == (columns == 80 ? 1 : 0));
   certified(given, {1}, {{.weights = std::vector<double>(columns + 1, 1e6)}});
 }
 
@@ -129,8 +129,8 @@ TEST_CASE("linear: the L1 penalty leaves exact zeros, and solves collinear colum
   stretch(given, 1, 100, 2000);
   const LinearAnswer answer = certified(given);
   CHECK(std::ranges::count(answer.solutions[0].weights, 0.0) >= 5);
-  CHECK(answer.paths.l1_sweeps > 0);
-  CHECK(answer.paths.l1_block_steps > 0);
+  CHECK(answer.paths[Path::l1_sweep] > 0);
+  CHECK(answer.paths[Path::l1_block_step] > 0);
 }
 
 TEST_CASE("linear: time stamps in nanoseconds end at the rounding error, with the answer for seconds") {
@@ -142,18 +142,18 @@ TEST_CASE("linear: time stamps in nanoseconds end at the rounding error, with th
   stretch(given, 0, 1e9, 0);
   const LinearAnswer answer = solve_linear(given);
   REQUIRE(!answer.solutions[0].unresolved);
-  CHECK(answer.paths.rounding_finishes == 1);
-  CHECK_THAT(certify_linear(given.X, {}, given.problem(1), answer.solutions[0]).primal,
+  CHECK(answer.paths[Path::rounding_finish] == 1);
+  CHECK_THAT(certify_linear(given.X, {}, given.problem(1), given.l1, answer.solutions[0]).primal,
              WithinAbs(expected, given.tol * expected));
 }
 
 TEST_CASE("linear: a limit on iterations is reported with the true gap") {
   LinearCase given = case_of(300, GENERATE(5, 80), 2);
   given.max_iterations = 1;
-  const linear::Solution solution = solve_linear(given).solutions[0];
+  const primal::Solution solution = solve_linear(given).solutions[0];
   CHECK(solution.status == Status::iteration_limit);
   CHECK(solution.iterations == 1);
-  const LinearCertificate certificate = certify_linear(given.X, {}, given.problem(1), solution);
+  const LinearCertificate certificate = certify_linear(given.X, {}, given.problem(1), given.l1, solution);
   CHECK_THAT(solution.gap, WithinAbs(certificate.primal - certificate.dual, 1e-4 * solution.gap));
 }
 

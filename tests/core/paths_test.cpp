@@ -34,20 +34,15 @@ TEST_CASE("a problem of teaching size is finished exactly, in double precision")
   CHECK(paths[Path::double_precision] == 0);
 }
 
-TEST_CASE("a small problem is one working set, and a larger one starts as one") {
+TEST_CASE("a small problem starts as one working set") {
   const auto paths = [](int rows) {
     return certified_paths(clouds(Formulation::svc, KernelName::rbf, {.rows = rows, .apart = 2}, 1));
   };
   const Tuning::WorkingSet tuning;
-  const PathCounts small = paths(tuning.one_round_size);
-  CHECK(small[Path::one_round_set] > 0);
-  CHECK(small[Path::selected_set] == 0);
-  const PathCounts larger = paths(tuning.whole_first_size);
-  CHECK(larger[Path::whole_first_set] == 1);
-  CHECK(larger[Path::one_round_set] == 0);
-  const PathCounts largest = paths(tuning.whole_first_size + 1);
-  CHECK(largest[Path::whole_first_set] == 0);
-  CHECK(largest[Path::selected_set] > 0);
+  CHECK(paths(tuning.whole_first_size)[Path::whole_first_set] == 1);
+  const PathCounts larger = paths(tuning.whole_first_size + 1);
+  CHECK(larger[Path::whole_first_set] == 0);
+  CHECK(larger[Path::selected_set] > 0);
 }
 
 TEST_CASE("a problem too large to cache starts from a sample, and shrinks") {
@@ -57,7 +52,6 @@ TEST_CASE("a problem too large to cache starts from a sample, and shrinks") {
   CAPTURE(formulation, kernel, seed);
   const PathCounts paths = certified_paths(shrunk(formulation, kernel, {.rows = 260, .apart = 1.5}, seed));
   CHECK(paths[Path::sample_start] == 2);
-  CHECK(paths[Path::doubtful_start] > 0);
   CHECK(paths[Path::shrinking_round] > 0);
 }
 
@@ -66,7 +60,7 @@ TEST_CASE("the linear kernel with few columns starts by Newton steps") {
       GENERATE(Formulation::svc, Formulation::nu_svc, Formulation::svr, Formulation::nu_svr);
   CAPTURE(formulation);
   TrainingSpec spec = shrunk(formulation, KernelName::linear, {.rows = 600, .apart = 1.5}, 2);
-  spec.tuning.newton.trial_steps = 20;
+  spec.tuning.linear_kernel.trial_steps = 20;
   const PathCounts paths = certified_paths(spec);
   CHECK(paths[Path::trial_smo] == 1);
   CHECK(paths[Path::newton_start] == 1);
@@ -93,7 +87,6 @@ TEST_CASE("a factor that would cost too much is given up, and a later one is kep
   spec.path.front().C = 1e4;
   spec.tuning.race.first_trial_work = 1000;
   spec.tuning.race.trial_share = 0.01;
-  spec.tuning.race.small_size = 0;
   const PathCounts paths = certified_paths(spec);
   CHECK(paths[Path::abandoned_factor] > 0);
   CHECK(paths[Path::active_set_round] > paths[Path::abandoned_factor]);
@@ -112,26 +105,14 @@ TEST_CASE("the audit trusts single precision, checks it or leaves it, as the mul
   CHECK(paths(1e8)[Path::double_precision] > 0);
 }
 
-TEST_CASE("under double precision SMO steps in single, until it misjudges its gain") {
-  TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf, {.rows = 200, .columns = 8, .apart = 0.3}, 2);
-  spec.kernel.gamma = 1e-3;
-  spec.path.front().C = 1e5;
-  const PathCounts trusted = certified_paths(spec);
-  CHECK(trusted[Path::rounded_steps] > 0);
-  CHECK(trusted[Path::unrounded_steps] == 0);
-  spec.tuning.working_set.rounded_gain_error = 0;
-  spec.tuning.race.first_trial_work = 1e7;
-  CHECK(certified_paths(spec)[Path::unrounded_steps] > 0);
-}
-
-TEST_CASE("steps in single precision solve rows of two classes that all but repeat") {
+TEST_CASE("rows of two classes that all but repeat are solved in double precision") {
   const double hair = GENERATE(1e-2, 1e-3, 1e-4);
   TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf, {.rows = 200, .columns = 8}, 2);
   spec.path.front().C = 1e7;
   std::vector<double>& cells = spec.X.values;
   for (int cell = 0; cell < 100 * 8; ++cell)
     cells[cell] = cells[(cell / 16 * 16) + (cell % 8)] + (cell % 16 == 8 ? hair : 0);
-  CHECK(certified_paths(spec)[Path::rounded_steps] > 0);
+  CHECK(certified_paths(spec)[Path::double_precision] > 0);
 }
 
 TEST_CASE("a gradient that may have drifted is worked out afresh") {

@@ -113,26 +113,24 @@ TrainingSpec by_hand(std::vector<double> cells, std::vector<double> classes, dou
 Tuning tiny_tuning() {
   Tuning tuning;
   tuning.plan.exact_rows = 8;
-  tuning.cache.most_rows = tuning.cache.path_rows = tuning.cache.most_linear_rows = 48;
+  tuning.cache.most_rows = 48;
   tuning.cache.linear_rows = 32;
   tuning.sample.least_rows = 40;
   tuning.sample.stride = 5;
-  tuning.sample.doubtful_rows = 4;
-  tuning.shrinking.least_fresh = tuning.shrinking.least_linear_fresh = 16;
+  tuning.sample.band_rows = 4;
+  tuning.shrinking.least_fresh = 16;
   tuning.working_set.largest = 32;
   tuning.working_set.least_fresh = 8;
   tuning.working_set.whole_first_size = 24;
-  tuning.working_set.one_round_size = 16;
   tuning.race.first_trial_work = 1000;
-  tuning.reduced.least_sample_rows = 12;
-  tuning.reduced.least_class_rows = 3;
-  tuning.reduced.least_rows_per_vector = 2;
-  tuning.reduced.greedy_vectors = 8;
-  tuning.reduced.probed_vectors = 4;
-  tuning.reduced.least_machine_vectors = 6;
-  tuning.reduced.set_aside_rows = 8;
-  tuning.reduced.witness_stride = 5;
-  tuning.reduced.cache_bytes = 0;
+  tuning.newton.least_sample_rows = 12;
+  tuning.newton.least_class_rows = 3;
+  tuning.newton.rows_per_feature = 2;
+  tuning.newton.sample_growth = 4;
+  tuning.basis.greedy_vectors = 8;
+  tuning.basis.probed_vectors = 4;
+  tuning.basis.least_machine_vectors = 6;
+  tuning.basis.cache_bytes = 0;
   return tuning;
 }
 

@@ -69,8 +69,8 @@ TEST_CASE("reduced: each machine is the best in its span, under every kernel") {
   spec.scaling = ScalingRule::standard;
   for (int row = 0; row < spec.X.rows; ++row) spec.sample_weight.push_back(row % 4);
   const PathCounts paths = certified_paths(spec);
-  CHECK(paths[Path::reduced_sample] > 0);
-  CHECK(paths[budget == 2 ? Path::reduced_probed_run : Path::reduced_plain_run] == (budget == 2 ? 1 : 3));
+  CHECK(paths[Path::newton_sample] > 0);
+  CHECK(paths[budget == 2 ? Path::probed_basis : Path::plain_basis] == (budget == 2 ? 1 : 3));
 }
 
 TEST_CASE("reduced: the certificate finds a machine that is a little off") {
@@ -85,10 +85,10 @@ TEST_CASE("reduced: a budget that holds the exact solution gives its bits, and o
   TrainingSpec spec =
       budgeted(Formulation::svc, KernelName::rbf, {.rows = 600, .classes = classes, .apart = 3}, 600);
   const TrainingResult exact = train(spec);
-  CHECK(exact.paths[Path::reduced_pilot] == 0);
+  CHECK(exact.paths[Path::pilot] == 0);
   spec.max_support_vectors = vector_count(exact);
   const TrainingResult within = train(spec);
-  CHECK(within.paths[Path::reduced_pilot] > 0);
+  CHECK(within.paths[Path::pilot] > 0);
   CHECK(same(within, exact));
   --spec.max_support_vectors;
   certified_paths(spec);
@@ -118,14 +118,13 @@ TEST_CASE("reduced: each penalty of a path gets the machine that it would get al
 
 TEST_CASE("reduced: most rows are set aside, and neither the cache, the slicing nor sparsity changes a bit") {
   TrainingSpec spec = budgeted(Formulation::svc, KernelName::rbf, {.rows = 2000, .apart = 2}, 12);
-  spec.tuning.reduced.hessian_rows = 1;
   const TrainingResult result = train(spec);
   CHECK(span_faults(spec, result) == no_faults);
-  CHECK(result.paths[Path::reduced_sampled_hessian] > 0);
-  CHECK(result.paths[Path::reduced_rows_set_aside] > 0);
-  CHECK(result.paths[Path::reduced_eviction] > 0);
-  CHECK(result.paths[Path::reduced_whitening] == 0);
-  CHECK(result.paths[Path::reduced_double_precision] == 0);
+  CHECK(result.paths[Path::conjugate_gradient_step] > 0);
+  CHECK(result.paths[Path::set_aside] > 0);
+  CHECK(result.paths[Path::evicted_features] > 0);
+  CHECK(result.paths[Path::whitening] == 0);
+  CHECK(result.paths[Path::double_features] == 0);
   spec.cache_bytes = 0;
   spec.X = to_sparse(spec.X);
   CHECK(same(train(spec, 1000), result));
@@ -136,8 +135,8 @@ TEST_CASE("reduced: a smooth kernel under a large C gets double precision and a 
   spec.kernel.gamma = 0.01;
   spec.path = {{.C = 1e6}};
   const PathCounts paths = certified_paths(spec);
-  CHECK(paths[Path::reduced_double_precision] == 1);
-  CHECK(paths[Path::reduced_whitening] > 0);
+  CHECK(paths[Path::double_features] == 1);
+  CHECK(paths[Path::whitening] > 0);
 }
 
 TEST_CASE("reduced: a tiny C still separates the classes") {
@@ -152,7 +151,7 @@ TEST_CASE("reduced: whenever time runs out, the model keeps to the budget and pr
   const TrainingSpec spec =
       budgeted(Formulation::svc, KernelName::rbf, {.rows = 900, .classes = 3, .apart = 2}, 20);
   const double full = accuracy(spec, train(spec));
-  int hurried = 0;
+  int sketches = 0;
   for (int work = 30'000; work < 10'000'000; work += work / 2) {
     CAPTURE(work);
     const auto trainer = Trainer::of_kernel_machines(spec);
@@ -169,11 +168,11 @@ TEST_CASE("reduced: whenever time runs out, the model keeps to the budget and pr
     }
     const TrainingResult& result = trainer->result();
     CHECK(vector_count(result) <= 20);
-    hurried += result.paths[Path::reduced_hurry];
+    sketches += result.paths[Path::sketch];
     // Until the pilot has ended, some pairs have not been looked at.
     if (fraction >= 0.2) CHECK(accuracy(spec, result) > full - 0.1);
   }
-  CHECK(hurried > 0);
+  CHECK(sketches > 0);
 }
 
 TEST_CASE("reduced: degenerate problems get a certified answer, or a refusal that fits") {

@@ -1,4 +1,4 @@
-// A check of what "approximate" promises. It shares no code with core/src/reduced.
+// A check of what "approximate" promises. It shares no code with the budget's solver.
 #pragma once
 
 #include <string>

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { inspect, loadModel } from "widemargin";
-import { expectClose, expectError, sparse } from "./helpers.ts";
+import { inspect, loadModel, SVC } from "widemargin";
+import { clouds, expectClose, expectError, sparse } from "./helpers.ts";
 
 const head = {
   format: "widemargin",
@@ -73,3 +73,21 @@ test.each([
 ])("a file whose parts do not fit is refused (%#)", async (damage) => {
   await expectError(() => loadModel({ ...line, ...damage }), { code: "invalid-model" });
 });
+
+test.each([
+  ["with an origin", (x) => x + 1000, {}],
+  ["scaled, with no origin", (x) => (x > 0.5 ? x : 0), { scaling: "standard" }],
+  ["under a budget", (x) => x, { maxSupportVectors: 20 }],
+])(
+  "the w that a fit hands over predicts as the w that a loaded model sums: %s",
+  async (_, change, options) => {
+    const { X: plain, y } = clouds(300, { columns: 6, classes: 3, apart: 0.3 });
+    const X = plain.map((row) => row.map(change));
+    const bitsOf = (model) => [model.classScores(X), model.pair(0, 2).coef, model.toBytes()];
+    for (const rows of [X, sparse(X)]) {
+      const model = await SVC.fit(rows, y, { kernel: "linear", ...options });
+      expect(model.toJSON().machines.filter(({ weights }) => weights)).toEqual([]);
+      expect(bitsOf(model)).toEqual(bitsOf(await loadModel(JSON.stringify(model))));
+    }
+  },
+);

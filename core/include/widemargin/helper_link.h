@@ -1,5 +1,4 @@
-// What a host needs to share the long passes of one fit among threads. `kernel/shared_pass.h` describes the
-// method.
+// What a host needs to share the long passes of one fit among threads. See `kernel/shared_pass.h`.
 //
 // Each helper has a `Trainer` of the same rows, with no pairs to fit, that has run to its end. The host
 // carries offers from the fit to its helpers, and pieces back. Both are opaque, but for the first number of

@@ -8,33 +8,24 @@
 namespace widemargin {
 
 enum class Path : std::uint8_t {
-  // Starts.
+  // Starts of the dual methods.
   sample_start,
-  doubtful_start,
   trial_smo,
   newton_start,
-  coordinate_round,
-  // Descents.
+  coordinate_start,
+  // Their descents.
   shrinking_round,
   whole_first_set,
-  one_round_set,
   selected_set,
   crowded_set,
   smo_round,
-  rounded_steps,
-  unrounded_steps,
   active_set_round,
   abandoned_factor,
   exact_finish,
   interior_point,
   // Kernel values.
   lattice,
-  indicators,
-  waiting_row,
-  foreseen_rows,
-  whole_matrix,
-  batch_by_pass,
-  batch_by_panel,
+  row_batch,
   evicted_rows,
   // Audits.
   fresh_gradient,
@@ -44,17 +35,29 @@ enum class Path : std::uint8_t {
   thin_margin,
   incumbent,
   unresolved_norm,
-  // Under a budget of support vectors.
-  reduced_pilot,
-  reduced_probed_run,
-  reduced_plain_run,
-  reduced_sample,
-  reduced_sampled_hessian,
-  reduced_whitening,
-  reduced_rows_set_aside,
-  reduced_eviction,
-  reduced_double_precision,
-  reduced_hurry,
+  // Coordinate descent.
+  sweep,
+  warm_descent,
+  handover,
+  // Newton's method.
+  newton_sample,
+  newton_step,
+  multiplier_update,
+  set_aside,
+  factorisation,
+  direct_step,
+  conjugate_gradient_step,
+  rounding_finish,
+  sketch,
+  l1_sweep,
+  l1_block_step,
+  // A kernel basis.
+  pilot,
+  probed_basis,
+  plain_basis,
+  whitening,
+  evicted_features,
+  double_features,
   count
 };
 

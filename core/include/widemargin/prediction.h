@@ -37,6 +37,10 @@ struct Model {
   DecisionRule rule;
 };
 
+/// Packing this many weights takes a gigabyte. Pairs of many classes over a wide vocabulary can have far
+/// more, and are then summed over their support vectors.
+inline constexpr double most_weights = 1 << 26;
+
 /// Under the linear kernel: sums the support vectors of each machine into its `weights`.
 void add_weights(Model& model);
 

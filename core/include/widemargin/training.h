@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "widemargin/helper_link.h"
-#include "widemargin/linear_tuning.h"
 #include "widemargin/paths.h"
 #include "widemargin/tuning.h"
 #include "widemargin/types.h"
@@ -19,8 +18,7 @@ enum class Formulation : std::uint8_t { svc, nu_svc, svr, nu_svr, one_class };
 enum class GammaRule : std::uint8_t { given, scale, one_over_columns };
 enum class ScalingRule : std::uint8_t { none, standard, range };
 
-/// What to return for each held-out row: its prediction, f under each pair of its own class, or its score for
-/// each class.
+/// For each held-out row: its prediction, f under each pair of its own class, or its score for each class.
 enum class HeldOutValues : std::uint8_t { predictions, pair_values, class_scores };
 
 /// Each formulation reads the members that it has. An infinite C is the hard margin.
@@ -35,7 +33,6 @@ struct Penalty {
 struct LinearOptions {
   bool squared_loss = true;
   bool l1 = false;
-  linear::Tuning tuning;
 };
 
 struct TrainingSpec {
@@ -75,13 +72,18 @@ struct TrainingSpec {
   std::vector<int> held_out;
   HeldOutValues held_out_values = HeldOutValues::predictions;
   Tuning tuning;
+
+  [[nodiscard]] int class_of(int row) const { return class_count == 0 ? 0 : static_cast<int>(targets[row]); }
+  /// Calibration does without whatever cannot be fitted.
+  [[nodiscard]] bool is_calibrating() const {
+    return !held_out.empty() && held_out_values == HeldOutValues::pair_values;
+  }
 };
 
 /// `approximate` is for a machine under a budget: its violation is the duality gap in the span of its support
 /// vectors, as a share of the objective.
 ///
-/// After a limit the summary is an estimate, and a large problem may give the machine of a sample of its
-/// rows.
+/// After a limit the summary is an estimate, and a large problem may give the machine of a sample.
 enum class Status : std::uint8_t { optimal, approximate, iteration_limit, time_limit };
 
 /// One solved problem. `support` holds rows of X, ascending.
@@ -91,6 +93,8 @@ struct Machine : Expansion {
   /// ‖w‖² in feature space. If the fit's own sums could not resolve it, `Predictor::norm_squared` must.
   double norm_squared = 0;
   bool norm_is_resolved = true;
+  /// In place of `weights`, if the fit had it at hand: the w that a `Predictor` would sum, to the bit.
+  std::vector<double> summed_weights;
   /// As given, except that ν-SVC finds its C and ν-SVR its epsilon. The objectives use these.
   Penalty penalty;
   Status status = Status::optimal;
@@ -133,7 +137,6 @@ struct TrainingResult {
   std::vector<double> class_weight;
   std::vector<Outcome> outcomes;
   PathCounts paths;
-  linear::Paths linear_paths;
 };
 
 struct Progress {

@@ -16,10 +16,10 @@ using simd::Vector;
 
 /// Single precision sums this many products in a lane before the sum moves to double precision.
 constexpr int run_length = 16;
-/// Rows are evaluated this many at a time. A dear kernel's panel comes from memory, once for each batch.
+/// Rows are evaluated this many at a time. An expensive kernel's panel comes from memory for each batch.
 constexpr int batch = 8;
-constexpr int dear_batch = 48;
-constexpr double dear_work = 2;
+constexpr int expensive_batch = 48;
+constexpr double expensive_work = 2;
 /// One expansion is summed over this many lanes at a time, while their values are in the fastest cache.
 constexpr int stretch_lanes = 768;
 /// Many classes of wide data would need far more room for their planes than for their support vectors.
@@ -74,7 +74,7 @@ class KernelEvaluator final : public Evaluator {
  public:
   [[gnu::cold]] KernelEvaluator(const Space& space, std::span<const Expansion> expansions, Queries queries)
       : panel_(space, index_terms(expansions), queries),
-        batch_(panel_.is_tiled() && space.cost() >= dear_work ? dear_batch : batch),
+        batch_(panel_.is_tiled() && space.cost() >= expensive_work ? expensive_batch : batch),
         stretch_(count(expansions) == 1 && panel_.is_tiled() ? std::min(stretch_lanes, panel_.width())
                                                              : panel_.width()),
         values_(batch_ * stretch_, 0),
@@ -86,7 +86,7 @@ class KernelEvaluator final : public Evaluator {
 
   void add(const Points& from, std::span<const int> rows, double* sums) override {
     const std::size_t expansions = term_starts_.size() - 1;
-    std::array<T*, dear_batch> out;
+    std::array<T*, expensive_batch> out;
     for (int r = 0; r < batch_; ++r) out[r] = &values_[r * stretch_];
     for (int first = 0; first < count(rows); first += batch_) {
       const int size = std::min(batch_, count(rows) - first);
@@ -124,7 +124,7 @@ class KernelEvaluator final : public Evaluator {
   }
 
   void add_one_expansion(int rows, T* const* out, double* sums) const {
-    std::array<double, dear_batch> totals;
+    std::array<double, expensive_batch> totals;
     std::fill_n(totals.begin(), rows, 0);
     for (int first = 0; first < panel_.width(); first += stretch_) {
       const int width = std::min(stretch_, panel_.width() - first);

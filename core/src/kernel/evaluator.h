@@ -36,4 +36,10 @@ inline constexpr int rows_after_expiry = 128;
 Task add_expansion(const Space& space, const Expansion& expansion, bool precise, std::span<const int> rows,
                    double* sums, Budget& budget);
 
+/// Whether a ‖w‖² from kernel values in single or double precision is within a hundredth of the truth.
+bool norm_is_resolved(const Space& space, const Expansion& expansion, bool precise, double norm_squared);
+
+/// It sums in double precision, and again in twice that if it must.
+Task measure_norm(const Space& space, const Expansion& expansion, double& norm_squared, Budget& budget);
+
 }  // namespace widemargin

@@ -5,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "support/build.h"
 #include "support/dense.h"
 #include "support/vector_math.h"
 
@@ -56,18 +55,6 @@ int Frame::place_entries(Row row, double* values, int* indices) const {
   return size;
 }
 
-/// Writes x′ of a dense row, and says whether it has no zero.
-bool Frame::place_cells(const double* x, double* cells) const {
-  const double* origin = origin_.data();
-  const double* factor = factor_.data();
-  std::int64_t zeros = 0;
-  for (int c = 0, columns = count(origin_); c < columns; ++c) {
-    cells[c] = ((x[c] - origin[c]) * factor[c]) + 0;
-    zeros += static_cast<int>(cells[c] == 0);
-  }
-  return zeros == 0;
-}
-
 Points Frame::prepare(const Matrix& X, int rows) const {
   constexpr int most_sampled = 32;
   constexpr double dense_from = 0.7;
@@ -102,8 +89,6 @@ Points Frame::prepare(const Matrix& X, int rows) const {
 void Frame::place(const Matrix& X, int first, int last, Points& points) const {
   Matrix& matrix = points.matrix;
   const bool dense = matrix.indptr.empty();
-  const bool by_cells = can_train && dense && X.indptr.empty();
-  const std::vector<int> all_columns = sequence(by_cells ? X.columns : 0);
   std::vector<double> values;
   std::vector<int> indices;
   RowReader read(X);
@@ -113,21 +98,17 @@ void Frame::place(const Matrix& X, int first, int last, Points& points) const {
       values.resize(given.size + shifted_.size() + 1);
       indices.resize(values.size());
     }
-    const std::size_t start = matrix.values.size();
-    if (dense) matrix.values.resize(start + X.columns);
-    double* cells = matrix.values.data() + start;
     // Sums go by the entries that are not zero, so that dense and sparse rows give the same bits.
-    Row row{cells, all_columns.data(), X.columns};
-    if (!by_cells || !place_cells(given.values, cells))
-      row = {values.data(), indices.data(), place_entries(given, values.data(), indices.data())};
-    if (!dense) {
-      matrix.values.resize(start + row.size);
+    const Row row{values.data(), indices.data(), place_entries(given, values.data(), indices.data())};
+    const std::size_t start = matrix.values.size();
+    matrix.values.resize(start + (dense ? X.columns : row.size));
+    if (dense) {
+      row.add_to(&matrix.values[start], 1);
+    } else {
       matrix.indices.resize(start + row.size);
       std::copy_n(row.values, row.size, matrix.values.data() + start);
       std::copy_n(row.indices, row.size, matrix.indices.data() + start);
       matrix.indptr.push_back(count(matrix.values));
-    } else if (!by_cells) {
-      row.add_to(cells, 1);
     }
     ++matrix.rows;
 
@@ -167,9 +148,7 @@ std::vector<double> Frame::weights(const Points& points, const Expansion& expans
   return w;
 }
 
-double Frame::at_origin(std::span<const double> w) const {
-  return dot(w.data(), displacement_.data(), count(w));
-}
+double Frame::at_origin(std::span<const double> w) const { return dot(w, displacement_); }
 
 LinearForm Frame::in_callers_units(std::vector<double> w, double intercept) const {
   double shift = 0;

@@ -49,7 +49,6 @@ class Frame {
 
  private:
   int place_entries(Row row, double* values, int* indices) const;
-  bool place_cells(const double* x, double* cells) const;
 
   Kernel kernel_;
   bool centered_;

@@ -1,10 +1,12 @@
-#include "kernel/lattice.h"
-
+// Pixels, counts and indicators are whole multiples of one step. Their dot products can be taken exactly in
+// 16-bit integers, of which a vector multiplies eight at once.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <vector>
+
+#include "kernel/space.h"
 
 namespace widemargin {
 namespace {
@@ -21,9 +23,9 @@ constexpr double tolerance = 2 * roundoff<float>;
 /// The nearest integer to a small number.
 double nearest(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
 
-std::vector<int> sample_of(std::span<const int> rows) {
-  std::vector<int> sample(std::min(sampled_rows, count(rows)));
-  for (int s = 0; s < count(sample); ++s) sample[s] = rows[rows.size() / sample.size() * s];
+std::vector<int> some_of(std::span<const int> rows) {
+  std::vector<int> sample = sample_of(count(rows), sampled_rows);
+  for (int& point : sample) point = rows[point];
   return sample;
 }
 
@@ -63,7 +65,7 @@ double refine(const Points& points, std::span<const int> rows, double guess) {
 bool suits_integers(const Points& points, std::span<const int> rows, const Tuning::Lattice& tuning) {
   int entries = 0;
   int pairs = 0;
-  for (const int point : sample_of(rows)) {
+  for (const int point : some_of(rows)) {
     const Row row = points.row(point);
     for (int entry = 0; entry < row.size; ++entry)
       pairs += static_cast<int>(entry == 0 || row.column(entry) / 2 != row.column(entry - 1) / 2);
@@ -74,7 +76,7 @@ bool suits_integers(const Points& points, std::span<const int> rows, const Tunin
 
 double lattice_step(const Points& points, std::span<const int> rows, const Tuning::Lattice& tuning) {
   if (!suits_integers(points, rows, tuning)) return 0;
-  const std::vector<int> sample = sample_of(rows);
+  const std::vector<int> sample = some_of(rows);
   double smallest = infinity;
   double largest = 0;
   for (const int point : sample) {

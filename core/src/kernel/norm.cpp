@@ -1,11 +1,9 @@
-#include "kernel/norm.h"
-
+// ‖w‖² = ΣΣ βᵢβⱼ k(xᵢ, xⱼ). Its terms can be 10²⁰ times their sum, as under a large C or gamma.
 #include <cmath>
 #include <vector>
 
 #include "kernel/evaluator.h"
 #include "support/dense.h"
-#include "support/double_double.h"
 #include "support/vector_math.h"
 
 namespace widemargin {
@@ -18,6 +16,70 @@ constexpr double worst_share = 0.05;
 /// The work of one operation on a `DoubleDouble`, and how many a kernel's φ takes.
 constexpr double operation_work = 10;
 constexpr double kernel_operations = 40;
+
+/// A number as the unevaluated sum of two doubles, good to about 32 digits (Dekker, 1971). It uses only + − ×
+/// ÷, so every machine gives the same bits.
+struct DoubleDouble {
+  double high = 0;
+  double low = 0;
+};
+
+DoubleDouble normalised(double high, double low) {
+  DoubleDouble sum{high};
+  add_exactly(sum.high, sum.low, low);
+  return sum;
+}
+
+/// Two halves of 26 bits, whose products are exact (Veltkamp).
+DoubleDouble split(double value) {
+  const double spread = 0x1.0000002p27 * value;
+  const double high = spread - (spread - value);
+  return {high, value - high};
+}
+
+DoubleDouble operator+(DoubleDouble a, DoubleDouble b) {
+  a.low += b.low;
+  add_exactly(a.high, a.low, b.high);
+  return normalised(a.high, a.low);
+}
+
+DoubleDouble operator*(DoubleDouble a, DoubleDouble b) {
+  const double product = a.high * b.high;
+  const DoubleDouble x = split(a.high);
+  const DoubleDouble y = split(b.high);
+  const double lost = (x.high * y.high) - product + (x.high * y.low) + (x.low * y.high) + (x.low * y.low);
+  return normalised(product, lost + (a.high * b.low) + (a.low * b.high));
+}
+
+DoubleDouble operator-(DoubleDouble a, DoubleDouble b) { return a + DoubleDouble{-b.high, -b.low}; }
+DoubleDouble& operator*=(DoubleDouble& a, DoubleDouble b) { return a = a * b; }
+
+DoubleDouble operator/(DoubleDouble a, DoubleDouble b) {
+  const double quotient = a.high / b.high;
+  return normalised(quotient, (a - (b * DoubleDouble{quotient})).high / b.high);
+}
+
+/// eˣ − 1.
+DoubleDouble expm1(DoubleDouble x) {
+  // Beyond this, e⁻ˣ is lost beside 1.
+  constexpr double limit = 80;
+  // Below this size, this many terms of Taylor's series give every digit.
+  constexpr double small = 1.0 / 256;
+  constexpr int terms = 10;
+  if (std::abs(x.high) > limit) x = {std::copysign(limit, x.high)};
+  int halvings = 0;
+  for (; std::abs(x.high) > small; ++halvings) x = {x.high / 2, x.low / 2};
+  // Horner's rule, times terms! so that each coefficient is a whole number.
+  DoubleDouble sum = x;
+  double coefficient = 1;
+  for (int k = terms; k > 1; --k) {
+    coefficient *= k;
+    sum = (sum + DoubleDouble{coefficient}) * x;
+  }
+  sum = sum / DoubleDouble{coefficient};
+  for (; halvings > 0; --halvings) sum *= sum + DoubleDouble{2};
+  return sum;
+}
 
 DoubleDouble wide_dot(Row row, const double* dense) {
   DoubleDouble sum;
@@ -86,7 +148,7 @@ bool norm_is_resolved(const Space& space, const Expansion& expansion, bool preci
 Task measure_norm(const Space& space, const Expansion& expansion, double& norm_squared, Budget& budget) {
   std::vector<double> sums(expansion.support.size());
   co_await add_expansion(space, expansion, true, expansion.support, sums.data(), budget);
-  norm_squared = dot(sums.data(), expansion.coef.data(), count(sums));
+  norm_squared = dot(sums, expansion.coef);
   if (!norm_is_resolved(space, expansion, true, norm_squared))
     co_await sum_in_double_double(space, expansion, norm_squared, budget);
 }

@@ -4,12 +4,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "kernel/indicator_tiles.h"
-#include "kernel/integer_tiles.h"
 #include "kernel/space.h"
+#include "kernel/tiles.h"
 #include "support/buffer.h"
 #include "support/build.h"
 #include "support/simd.h"
@@ -46,21 +46,15 @@ class Panel {
   }
 
  private:
-  /// A value and its place: in a query, within a tile; in the inverted index, a lane.
+  static constexpr bool allows_integers = can_train && std::is_same_v<T, float>;
+
+  /// A value in the inverted index, and its lane.
   struct Entry {
     T value;
     int place;
   };
 
   void pack_index(std::span<const int> points);
-  /// A column that this many points share is added to all lanes, a vector at a time, sooner than to each of
-  /// them.
-  [[nodiscard]] int least_common() const { return 1 + (width() / (3 * simd::lanes<T>)); }
-  void spread_common_columns();
-  template <bool Differences>
-  void tile_arguments(std::span<const Entry> query, T offset, int first, int last, T* out) const;
-  void group_arguments(int first_row, int first, int last, T* const* out, int shift) const;
-  void packed_arguments(int first, int last, T* const* out) const;
   void index_arguments(Row row, T offset, T* out) const;
   void apply_kernel(T* values, int size) const;
 
@@ -68,24 +62,15 @@ class Panel {
   int size_;
   double root_scale_;
   double cost_;
-  bool differences_;
   Buffer<T> offsets_;
   const Points* from_ = nullptr;
   std::span<const int> rows_;
 
-  Buffer<T> tiles_;
-  /// The leading rows of a dense batch, in whole groups.
-  std::vector<T> groups_;
-  int grouped_ = 0;
-  /// The other rows.
-  std::vector<Entry> queries_;
-  std::vector<int> query_starts_;
-  /// Either may stand in for the tiles.
-  Shortcut<IntegerTiles> integers_;
-  Shortcut<IndicatorTiles> indicators_;
+  /// At most one of these is set.
+  std::optional<Tiles<T>> tiles_;
+  std::optional<Tiles<std::int32_t>> integers_;
 
-  /// For wide data: entries by bucket, where a column's bucket is its low bits. A common column that has its
-  /// bucket to itself is also row k of `tiles_`, and its first entry's place is then −1 − k.
+  /// For wide data: entries by bucket, where a column's bucket is its low bits.
   std::vector<int> bucket_starts_;
   std::vector<Entry> postings_;
   /// The column of each posting or, for a precomputed kernel, of each lane.

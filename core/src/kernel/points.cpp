@@ -1,5 +1,7 @@
 #include "kernel/points.h"
 
+#include <Eigen/Core>
+
 #include "support/dense.h"
 
 namespace widemargin {
@@ -31,7 +33,9 @@ Row RowReader::operator()(int row, int rows) {
   const bool dense = X.indptr.empty();
   const std::size_t start = dense ? static_cast<std::size_t>(row) * X.columns : X.indptr[row];
   const int size = dense ? X.columns : X.indptr[row + 1] - X.indptr[row];
-  widened_.assign(X.singles.data() + start, X.singles.data() + start + (size * rows));
+  widened_.resize(size * rows);
+  Eigen::VectorXd::Map(widened_.data(), size * rows) =
+      Eigen::VectorXf::Map(X.singles.data() + start, size * rows).cast<double>();
   return {widened_.data(), dense ? nullptr : X.indices.data() + start, size};
 }
 
@@ -53,7 +57,7 @@ std::vector<double> Points::combine(std::span<const int> rows, std::span<const d
     for (int entry = 0; entry < x.size; ++entry)
       add_exactly(total[x.column(entry)], lost[x.column(entry)], coef[s] * x.values[entry]);
   }
-  add_scaled(total.data(), 1, lost.data(), matrix.columns);
+  add_scaled(total, 1, lost);
   return total;
 }
 

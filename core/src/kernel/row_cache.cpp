@@ -1,56 +1,13 @@
 #include "kernel/row_cache.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
-#include <new>
-#include <tuple>
 
-#include "kernel/dear_rows.h"
-#include "support/require.h"
+#include "kernel/row_batches.h"
+#include "support/numbers.h"
 
 namespace widemargin {
-
-template <class T>
-T* Segments<T>::allocate(int source) {
-  if (used_ == chunk_rows * count(chunks_)) {
-    while (room_->bytes < chunk_bytes() && !room_->idle.empty()) {
-      room_->record(Path::evicted_rows);
-      room_->idle.back()->evict();
-    }
-    if (room_->bytes < chunk_bytes()) return nullptr;
-    Buffer<T> chunk(chunk_rows * width_, std::nothrow);
-    room_->bytes = chunk.empty() ? 0 : room_->bytes - chunk_bytes();
-    if (chunk.empty()) return nullptr;
-    chunks_.push_back(std::move(chunk));
-  }
-  rows_[source] = &chunks_.back()[used_++ % chunk_rows * width_];
-  return rows_[source];
-}
-
-template <class T>
-void Segments<T>::evict() {
-  room_->bytes += chunk_bytes() * count(chunks_);
-  std::erase(room_->idle, this);
-  std::ranges::fill(rows_, nullptr);
-  chunks_.clear();
-  used_ = 0;
-}
-
-template class Segments<float>;
-template class Segments<double>;
-
-void Block::release() {
-  single_.reset();
-  double_.reset();
-}
-
-template <class T>
-Block::Packed<T>& Block::packed(CacheRoom& room) {
-  auto& slot = std::get<std::unique_ptr<Packed<T>>&>(std::tie(single_, double_));
-  if (!slot) slot = std::make_unique<Packed<T>>(count(points_), room);
-  return *slot;
-}
-
 namespace {
 
 using simd::lanes;
@@ -66,8 +23,7 @@ class TypedRowCache final : public RowCache {
         room_(&room),
         budget_(&budget),
         side_count_(count(blocks)),
-        is_dear_(!space.is_wide() && space.cost() >= room.tuning.dear_work) {
-    may_store_all_ = is_dear();
+        is_expensive_(!space.is_wide() && space.cost() >= room.tuning.expensive_work) {
     for (int b = 0; b < side_count_; ++b) {
       Side& side = sides_[b];
       side.packed = &blocks[b]->packed<T>(room);
@@ -97,29 +53,23 @@ class TypedRowCache final : public RowCache {
       run.unbroken = run.unbroken && (run.end == 0 || selected_[k] == selected_[k - 1] + 1);
       run.end = k + 1;
     }
-    if (!is_dear()) return;
-    std::vector<std::uint8_t> stored(points_.size());
-    for (int point = 0; point < count(points_); ++point)
-      stored[point] = static_cast<std::uint8_t>(is_stored(point));
-    foresight_.begin(points, stored);
-    foresees_rows_ = foresight_.pays(room_->tuning, threads_of(*budget_));
-    selection_.assign(points.begin(), points.end());
-    sort_selection();
   }
 
-  Task store_selected() override {
-    room_->record(Path::foreseen_rows);
-    foresees_rows_ = false;
-    const std::vector<int> points = foresight_.take_missing();
-    co_await store(points);
-    sort_selection();
-  }
-
-  Task store_all() override {
-    room_->record(Path::whole_matrix);
-    may_store_all_ = false;
-    const std::vector<int> points = sequence(count(points_));
-    co_await store(points);
+  /// It goes a quarter of the matrix at a time.
+  Task prefetch(std::span<const int> points) override {
+    for (int quarter = 0; is_expensive_ && quarter < side_count_ * side_count_; ++quarter) {
+      const int side = quarter / side_count_;
+      const int home = quarter % side_count_;
+      std::vector<std::uint8_t> is_wanted(points_.size());
+      for (const int point : points) is_wanted[point] = 1;
+      std::vector<int> missing;
+      for (int place = 0, point = sides_[home].first; place < count(sides_[home].points); ++place, ++point) {
+        if (is_wanted[point] != 0 && find(point, side) == nullptr) missing.push_back(place);
+      }
+      const Quarter<T> rows{sides_[home].points, sides_[side].points, segments(home, side),
+                            segments(side, home)};
+      co_await store_batches(*space_, rows, missing, *room_, *budget_);
+    }
   }
 
   void gather(int point, float* out) override {
@@ -129,9 +79,9 @@ class TypedRowCache final : public RowCache {
   void gather(int point, double* out) override { gather_as(point, out); }
 
   Task add(const Expansion& expansion, double* sums) override {
-    if (is_dear()) co_await store(expansion.support);
-    const auto has_row = [this](int point) { return is_stored(point); };
-    if (is_dear() && budget_->expired() && !std::ranges::all_of(expansion.support, has_row)) co_return;
+    co_await prefetch(expansion.support);
+    const auto has_row = [this](int point) { return find(point, 0) && find(point, side_count_ - 1); };
+    if (is_expensive_ && budget_->expired() && !std::ranges::all_of(expansion.support, has_row)) co_return;
     for (int first = 0; first < count(expansion.support); first += batch) {
       const int size = std::min(batch, count(expansion.support) - first);
       for (int side = 0; side < side_count_; ++side) {
@@ -162,13 +112,6 @@ class TypedRowCache final : public RowCache {
     bool unbroken;
   };
 
-  struct Selected {
-    int point;
-    int place;
-  };
-
-  [[nodiscard]] bool is_dear() const { return is_dear_; }
-
   [[nodiscard]] int side_of(int point) const {
     return static_cast<int>(side_count_ == 2 && point >= sides_[1].first);
   }
@@ -182,15 +125,6 @@ class TypedRowCache final : public RowCache {
   [[nodiscard, gnu::always_inline]] T* find(int point, int side) const {
     const int home = side_of(point);
     return segments(home, side).find(point - sides_[home].first);
-  }
-
-  [[nodiscard]] bool is_stored(int point) const {
-    return find(point, 0) != nullptr && find(point, side_count_ - 1) != nullptr;
-  }
-
-  Panel<T>& panel_of(Side& side) {
-    if (!side.packed->panel) side.packed->panel.emplace(*space_, side.points, Queries::members);
-    return *side.packed->panel;
   }
 
   /// Finds or computes the values of `points` against one side. Those with no room last until the next call.
@@ -215,70 +149,14 @@ class TypedRowCache final : public RowCache {
       rows[r] = row;
     }
     if (missing_count == 0) return;
-    Panel<T>& panel = panel_of(side);
-    panel.evaluate(space_->points(), std::span(missing).first(missing_count), out.data());
-    budget_->charge(missing_count * panel.cost());
-  }
-
-  /// Stores what there is room for of the rows of `points`, a quarter of the matrix at a time.
-  Task store(std::span<const int> points) {
-    for (int quarter = 0; is_dear() && quarter < side_count_ * side_count_; ++quarter) {
-      const int side = quarter / side_count_;
-      const int home = quarter % side_count_;
-      std::vector<int> missing;
-      for (const int point : points) {
-        if (side_of(point) == home && find(point, side) == nullptr)
-          missing.push_back(point - sides_[home].first);
-      }
-      const DearRows<T> rows{space_,
-                             sides_[home].points,
-                             sides_[side].points,
-                             &segments(home, side),
-                             &segments(side, home),
-                             &sides_[side].packed->panel};
-      co_await rows.store(missing, *room_, *budget_);
-    }
-  }
-
-  /// Finds the selected points that have no rows yet. If they are few, their rows can wait for `add`, which
-  /// computes them in a batch, and only for those that moved.
-  void sort_selection() {
-    waiting_.clear();
-    stored_.clear();
-    waiting_panel_.reset();
-    for (int k = 0; k < count(selection_); ++k)
-      (is_stored(selection_[k]) ? stored_ : waiting_).push_back({selection_[k], k});
-    if (count(waiting_) > room_->tuning.most_waiting_share * count(points_)) waiting_.clear();
-  }
-
-  template <class Out>
-  void gather_waiting(int point, Out* out) {
-    room_->record(Path::waiting_row);
-    if (!waiting_panel_) {
-      std::vector<int> rows;
-      rows.reserve(waiting_.size());
-      for (const Selected& selected : waiting_) rows.push_back(points_[selected.point]);
-      waiting_panel_.emplace(*space_, rows, Queries::members);
-      waiting_values_ = Buffer<T>(waiting_panel_->width());
-    }
-    const std::array rows{waiting_values_.data()};
-    waiting_panel_->evaluate(space_->points(), {&points_[point], 1}, rows.data());
-    const T* values = rows[0];
-    for (const Selected& selected : waiting_) out[selected.place] = static_cast<Out>(*values++);
-    const int home = side_of(point);
-    for (const Selected& selected : stored_)
-      out[selected.place] = static_cast<Out>(find(selected.point, home)[point - sides_[home].first]);
-    budget_->charge(waiting_panel_->cost() + (room_->tuning.mirror_work * count(stored_)));
+    std::optional<Panel<T>>& panel = side.packed->panel;
+    if (!panel) panel.emplace(*space_, side.points, Queries::members);
+    panel->evaluate(space_->points(), std::span(missing).first(missing_count), out.data());
+    budget_->charge(missing_count * panel->cost());
   }
 
   template <class Out>
   void gather_as(int point, Out* out) {
-    if (is_dear() && foresight_.ask(point))
-      foresees_rows_ = foresight_.pays(room_->tuning, threads_of(*budget_));
-    if (is_dear() && !waiting_.empty() && !is_stored(point)) {
-      gather_waiting(point, out);
-      return;
-    }
     std::array<const T*, 2> rows{};
     for (int side = 0; side < side_count_; ++side) fetch(side, {&point, 1}, &rows[side]);
     const int* selected = selected_.data();
@@ -303,7 +181,7 @@ class TypedRowCache final : public RowCache {
     std::copy_n(coef, points.size(), factors.begin());
     const int size = count(sides_[side].points);
     for (int first = 0; first < size; first += tile<T>) {
-      simd::Tile<T> totals{};
+      std::array<simd::Vector<T>, tile_vectors> totals{};
       for (int r = 0; r < count(points); ++r) {
         const T* values = rows[r] + first;
         for (int v = 0; v < tile_vectors; ++v) totals[v] += simd::load(values + (v * lanes<T>)) * factors[r];
@@ -318,19 +196,11 @@ class TypedRowCache final : public RowCache {
   CacheRoom* room_;
   Budget* budget_;
   int side_count_;
-  bool is_dear_;
+  bool is_expensive_;
   std::array<Side, 2> sides_;
   std::vector<int> points_;
   std::vector<int> selected_;
   std::vector<Run> runs_;
-
-  // Only for a dear kernel.
-  Foresight foresight_;
-  std::vector<int> selection_;
-  std::vector<Selected> stored_;
-  std::vector<Selected> waiting_;
-  std::optional<Panel<T>> waiting_panel_;
-  Buffer<T> waiting_values_;
 };
 
 }  // namespace

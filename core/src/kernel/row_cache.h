@@ -1,10 +1,11 @@
 // Rows of a problem's kernel matrix, computed when first needed and kept while there is room.
 #pragma once
 
-#include <array>
 #include <memory>
+#include <new>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "kernel/panel.h"
@@ -45,11 +46,33 @@ class Segments final : public Evictable {
   Segments(const Segments&) = delete;
   ~Segments() { evict(); }
 
-  void evict() override;
+  void evict() override {
+    room_->bytes += chunk_bytes() * count(chunks_);
+    std::erase(room_->idle, this);
+    std::ranges::fill(rows_, nullptr);
+    chunks_.clear();
+    used_ = 0;
+  }
+
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] T* find(int source) const { return rows_[source]; }
+
   /// Space for a source's values, or null when there is no room.
-  T* allocate(int source);
+  T* allocate(int source) {
+    if (used_ == chunk_rows * count(chunks_)) {
+      while (room_->bytes < chunk_bytes() && !room_->idle.empty()) {
+        room_->record(Path::evicted_rows);
+        room_->idle.back()->evict();
+      }
+      if (room_->bytes < chunk_bytes()) return nullptr;
+      Buffer<T> chunk(chunk_rows * width_, std::nothrow);
+      room_->bytes = chunk.empty() ? 0 : room_->bytes - chunk_bytes();
+      if (chunk.empty()) return nullptr;
+      chunks_.push_back(std::move(chunk));
+    }
+    rows_[source] = &chunks_.back()[used_++ % chunk_rows * width_];
+    return rows_[source];
+  }
 
  private:
   static constexpr int chunk_rows = 16;
@@ -70,7 +93,11 @@ class Block {
   explicit Block(std::vector<int> points) : points_(std::move(points)) {}
 
   [[nodiscard]] std::span<const int> points() const { return points_; }
-  void release();
+
+  void release() {
+    single_.reset();
+    double_.reset();
+  }
 
   template <class T>
   struct Packed {
@@ -82,7 +109,11 @@ class Block {
   };
 
   template <class T>
-  Packed<T>& packed(CacheRoom& room);
+  Packed<T>& packed(CacheRoom& room) {
+    auto& slot = std::get<std::unique_ptr<Packed<T>>&>(std::tie(single_, double_));
+    if (!slot) slot = std::make_unique<Packed<T>>(count(points_), room);
+    return *slot;
+  }
 
  private:
   std::vector<int> points_;
@@ -106,20 +137,11 @@ class RowCache {
   virtual void gather(int point, float* out) = 0;
   virtual void gather(int point, double* out) = 0;
 
-  /// Whether most of the selected points are likely to be gathered, so that `store_selected` would pay.
-  [[nodiscard]] bool foresees_rows() const { return foresees_rows_; }
-  virtual Task store_selected() = 0;
-  /// Whether rows are so dear that `store_all` would pay, if nearly all will be needed.
-  [[nodiscard]] bool may_store_all() const { return may_store_all_; }
-  virtual Task store_all() = 0;
+  /// Of an expensive kernel, stores the rows of these points in batches.
+  virtual Task prefetch(std::span<const int> points) = 0;
 
-  /// sums[z] += Σ coef k(support, z), for every point z. `sums` has `spare` more entries than there are
-  /// points.
+  /// sums[z] += Σ coef k(support, z), for every point z. `sums` has `spare` entries past the last.
   virtual Task add(const Expansion& expansion, double* sums) = 0;
-
- protected:
-  bool foresees_rows_ = false;
-  bool may_store_all_ = false;
 };
 
 }  // namespace widemargin

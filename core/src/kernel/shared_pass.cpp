@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <utility>
 
 #include "kernel/evaluator.h"
@@ -15,48 +16,35 @@ constexpr double piece_work = 4e5;
 /// A pass of fewer pieces is over before a helper has packed its terms.
 constexpr int least_shared_pieces = 4;
 
-class Sums final : public PassWork {
- public:
-  Sums(const Space& space, const Pass& pass)
-      : space_(&space),
-        evaluator_(Evaluator::create(space, {&pass.terms, 1}, pass.precise, Queries::members)) {}
-
-  std::span<const std::byte> compute(std::span<const int> rows) override {
-    sums_.assign(rows.size(), 0);
-    evaluator_->add(space_->points(), rows, sums_.data());
-    return std::as_bytes(std::span(sums_));
-  }
-
-  [[nodiscard]] double cost() const override { return evaluator_->cost(); }
-
- private:
-  const Space* space_;
-  std::unique_ptr<Evaluator> evaluator_;
-  std::vector<double> sums_;
-};
+PassWork sums_of(const Space& space, const Pass& pass) {
+  const std::shared_ptr evaluator =
+      Evaluator::create(space, {&pass.terms, 1}, pass.precise, Queries::members);
+  const auto compute = [&space, evaluator, sums = std::vector<double>()](std::span<const int> rows) mutable {
+    sums.assign(rows.size(), 0);
+    evaluator->add(space.points(), rows, sums.data());
+    return std::as_bytes(std::span(sums));
+  };
+  return {compute, evaluator->cost()};
+}
 
 /// Each row's values are padded to the width of a panel.
 template <class T>
-class Values final : public PassWork {
- public:
-  Values(const Space& space, const Pass& pass)
-      : space_(&space), panel_(space, pass.terms.support, Queries::members) {}
-
-  std::span<const std::byte> compute(std::span<const int> rows) override {
-    values_.resize(rows.size() * panel_.width());
+PassWork values_of(const Space& space, const Pass& pass) {
+  const auto panel = std::make_shared<Panel<T>>(space, pass.terms.support, Queries::members);
+  const auto compute = [&space, panel, values = std::vector<T>()](std::span<const int> rows) mutable {
+    values.resize(rows.size() * panel->width());
     std::vector<T*> out(rows.size());
-    for (int r = 0; r < count(rows); ++r) out[r] = values_.data() + (r * panel_.width());
-    panel_.evaluate(space_->points(), rows, out.data());
-    return std::as_bytes(std::span(values_));
-  }
+    for (int r = 0; r < count(rows); ++r) out[r] = values.data() + (r * panel->width());
+    panel->evaluate(space.points(), rows, out.data());
+    return std::as_bytes(std::span(values));
+  };
+  return {compute, panel->cost()};
+}
 
-  [[nodiscard]] double cost() const override { return panel_.cost(); }
-
- private:
-  const Space* space_;
-  Panel<T> panel_;
-  std::vector<T> values_;
-};
+PassWork work_of(const Space& space, const Pass& pass) {
+  if (pass.kind == PassKind::sums) return sums_of(space, pass);
+  return pass.precise ? values_of<double>(space, pass) : values_of<float>(space, pass);
+}
 
 std::span<const int> rows_of(const Pass& pass, int piece) {
   const int first = piece * pass.piece_rows;
@@ -65,16 +53,10 @@ std::span<const int> rows_of(const Pass& pass, int piece) {
 
 }  // namespace
 
-std::unique_ptr<PassWork> PassWork::create(const Space& space, const Pass& pass) {
-  if (pass.kind == PassKind::sums) return std::make_unique<Sums>(space, pass);
-  if (pass.precise) return std::make_unique<Values<double>>(space, pass);
-  return std::make_unique<Values<float>>(space, pass);
-}
-
 Task run_pass(const Space& space, Pass& pass, Receiver receive, bool may_stop, Budget& budget) {
-  const auto work = PassWork::create(space, pass);
+  const auto work = work_of(space, pass);
   budget.charge(space.points().entries_per_row() * count(pass.terms.support));
-  pass.piece_rows *= 1 + static_cast<int>(piece_work / (pass.piece_rows * (1 + work->cost())));
+  pass.piece_rows *= 1 + static_cast<int>(piece_work / (pass.piece_rows * (1 + work.cost)));
   const int pieces = (count(pass.rows) + pass.piece_rows - 1) / pass.piece_rows;
 
   PassSharing alone;
@@ -93,8 +75,8 @@ Task run_pass(const Space& space, Pass& pass, Receiver receive, bool may_stop, B
     if (may_stop && piece > 0 && budget.expired()) break;
     if (sharing.received_[piece] != 0) continue;
     const std::span rows = rows_of(pass, piece);
-    sharing.accept(sharing.offers_, piece, work->compute(rows).data());
-    budget.charge(count(rows) * work->cost());
+    sharing.accept(sharing.offers_, piece, work.compute(rows).data());
+    budget.charge(count(rows) * work.cost);
   }
   sharing.offer_ = nullptr;
 }
@@ -126,11 +108,11 @@ void PassSharing::take_up(std::span<const double> offer) {
   for (int& point : taken_.terms.support) point = integer();
   for (double& coef : taken_.terms.coef) coef = *next++;
   while (next != offer.end()) taken_.rows.push_back(integer());
-  work_ = PassWork::create(*space_, taken_);
+  work_ = work_of(*space_, taken_);
 }
 
 std::vector<double> PassSharing::compute(int piece) {
-  const std::span bytes = work_->compute(rows_of(taken_, piece));
+  const std::span bytes = work_.compute(rows_of(taken_, piece));
   std::vector<double> words((bytes.size() + sizeof(double) - 1) / sizeof(double));
   std::memcpy(words.data(), bytes.data(), bytes.size());
   return words;

@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -31,17 +30,11 @@ struct Pass {
   int piece_rows = 0;
 };
 
-/// Computes rows of one pass. A new `PassKind` needs one of these, and a line in `create`.
-class PassWork {
- public:
-  static std::unique_ptr<PassWork> create(const Space& space, const Pass& pass);
-
-  virtual ~PassWork() = default;
-
-  /// The results last until the next call.
-  virtual std::span<const std::byte> compute(std::span<const int> rows) = 0;
+/// Computes rows of one pass, whose results last until the next call.
+struct PassWork {
+  std::function<std::span<const std::byte>(std::span<const int> rows)> compute;
   /// The work of one row.
-  [[nodiscard]] virtual double cost() const = 0;
+  double cost = 0;
 };
 
 /// Takes the results of `size` rows, from place `first` in the pass. Pieces come once each, in any order.
@@ -76,7 +69,7 @@ class PassSharing final : public HelperLink {
 
   const Space* space_ = nullptr;
   Pass taken_;
-  std::unique_ptr<PassWork> work_;
+  PassWork work_;
 };
 
 }  // namespace widemargin

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "kernel/indicator_tiles.h"
-#include "kernel/lattice.h"
 #include "support/build.h"
 #include "support/vector_math.h"
 
@@ -23,8 +21,6 @@ constexpr double most_cancelled_double = 1000;
 /// The work of φ, and how many entries of a dot product make a unit of work.
 constexpr double function_work = 0.5;
 constexpr double entries_per_work = 24;
-/// Counting in bytes is this many times as quick as products in single precision.
-constexpr double indicator_gain = 5;
 
 }  // namespace
 
@@ -46,10 +42,7 @@ Space::Space(Frame frame, Points points, std::span<const int> rows)
 }
 
 bool Space::look_for_lattice(std::span<const int> rows, const Tuning::Lattice& tuning) {
-  if (!uses_tile_products()) return false;
-  if (points_.entries_per_row() >= tuning.least_indicators) step_ = indicator_step(points_, rows);
-  has_indicators_ = step_ > 0;
-  if (!has_indicators_) step_ = lattice_step(points_, rows, tuning);
+  if (uses_tile_products()) step_ = lattice_step(points_, rows, tuning);
   return step_ > 0;
 }
 
@@ -98,8 +91,7 @@ double Space::spread() const {
 double Space::cost() const {
   if (kernel() == KernelName::precomputed) return 1;
   const double entries = uses_differences(false) ? 1.5 * points_.matrix.columns : points_.entries_per_row();
-  const double integer_gain = has_indicators_ ? indicator_gain : 2;
-  return function_work + (entries / entries_per_work / (step_ > 0 ? integer_gain : 1));
+  return function_work + (entries / entries_per_work / (step_ > 0 ? 2 : 1));
 }
 
 }  // namespace widemargin

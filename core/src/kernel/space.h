@@ -27,8 +27,6 @@ class Space {
   [[nodiscard]] bool uses_tile_products() const;
   /// The step of the members' lattice, or 0.
   [[nodiscard]] double step() const { return step_; }
-  /// Whether each entry of a member is one step.
-  [[nodiscard]] bool has_indicators() const { return has_indicators_; }
   /// Whether RBF values come from Σ(x − z)². It costs more than dot products, but does not cancel.
   [[nodiscard]] bool uses_differences(bool precise) const;
   /// Whether a subset of these points, such as the support vectors, is sure to use differences too.
@@ -54,10 +52,16 @@ class Space {
   std::vector<float> magnitudes_;
   bool wide_ = false;
   double step_ = 0;
-  bool has_indicators_ = false;
   double mean_norm_ = 0;
   double largest_norm_ = 0;
   double mean_diagonal_ = 0;
 };
+
+/// Whether these rows are long and full enough for integers to be quicker.
+bool suits_integers(const Points& points, std::span<const int> rows, const Tuning::Lattice& tuning);
+
+/// The step of these rows, to within single precision. It is 0 if they have none, if their dot products could
+/// overflow, or if integers would be no quicker.
+double lattice_step(const Points& points, std::span<const int> rows, const Tuning::Lattice& tuning);
 
 }  // namespace widemargin

@@ -1,94 +1,73 @@
-// The layout in which points are packed: a tile of them at a time, and within it column by column. Cells are
-// floating-point numbers, or pairs of 16-bit integers.
+// Points packed for dot products: a tile of them at a time, and within it column by column.
+//
+// A cell is a floating-point number, or a pair of 16-bit integers, of which a vector multiplies eight at
+// once. On a lattice those are exact. Any other row is rounded to a step of its own, up or down at random in
+// proportion to its distance from each. The errors are then independent and have no bias, as Hoeffding's
+// bound needs.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstddef>
+#include <cstdint>
+#include <span>
 #include <type_traits>
+#include <vector>
 
 #include "kernel/points.h"
 #include "support/buffer.h"
-#include "support/build.h"
-#include "support/simd.h"
 
 namespace widemargin {
 
-/// Dense rows go this many together against this many vectors of a tile. That fills the registers, and loads
-/// about half as much for each product as one row against a whole tile.
-inline constexpr int group_rows = 4;
-inline constexpr int group_vectors = 2;
+/// The length in steps of a row that is rounded. No entry or dot product can then overflow.
+inline constexpr double rounded_length = 32000;
 
-/// cells = scale × row, with its zeros.
-template <class T>
-void write_cells(Row row, double scale, int columns, T* cells) {
-  if (can_train && row.indices == nullptr && row.size == columns) {
-    for (int c = 0; c < columns; ++c) cells[c] = static_cast<T>(row.values[c] * scale);
-    return;
-  }
-  std::fill_n(cells, columns, T{0});
-  for (int entry = 0; entry < row.size; ++entry)
-    cells[row.column(entry)] = static_cast<T>(row.values[entry] * scale);
-}
+template <class Cell>
+class Tiles {
+  static constexpr bool integral = std::is_integral_v<Cell>;
+  using Value = std::conditional_t<integral, float, Cell>;
 
-/// `write(lane, cells)` gives the `length` cells of each point. The last tile is filled up with zeros.
-template <class T>
-Buffer<T> pack_tiles(int size, int length, auto write) {
-  // Points are transposed a square at a time, or by a module that only predicts, a cell at a time.
-  constexpr int side = can_train ? simd::lanes<T> : 1;
-  constexpr int tile = simd::tile<T>;
-  const int padded = round_up(length, side);
-  const int width = round_up(size, tile);
-  // The padding lands on cells that are written later, or on the spare ones.
-  Buffer<T> tiles((static_cast<std::size_t>(length) * width) + (side * tile));
-  const Buffer<T> square(side * padded, 0);
-  for (int first = 0; first < width; first += side) {
-#pragma GCC unroll 1
-    for (int r = 0; r < side; ++r) {
-      if (first + r < size) {
-        write(first + r, &square[r * padded]);
-      } else {
-        std::fill_n(&square[r * padded], length, T{0});
-      }
-    }
-    T* cells = &tiles[(static_cast<std::size_t>(length) * (first - (first % tile))) + (first % tile)];
-    for (int c = 0; c < length; c += side) {
-      if constexpr (can_train) {
-        simd::transpose(&square[c], padded, cells + (c * tile), tile);
-      } else {
-        cells[c * tile] = square[c];
-      }
-    }
-  }
-  return tiles;
-}
+ public:
+  /// Every row counts `scale` times its size. For integers, `step` is that of the lattice, or 0 to round.
+  Tiles(const Points& from, std::span<const int> points, double scale, bool differences, double step = 0);
 
-template <class T>
-simd::Vector<T> product(simd::Vector<T> z, T x) {
-  if constexpr (std::is_integral_v<T>) {
-    return simd::dot_pairs(z, simd::splat(x));
-  } else {
-    return z * x;
-  }
-}
+  void load(const Points& from, std::span<const int> rows);
+  /// out[r][lane − first] = x·z + offsets[lane] + the row's own offset, or else −‖x − z‖², for whole tiles.
+  void arguments(int first, int last, const Value* offsets, Value* const* out) const;
 
-/// The sums of a group of rows against part of a tile.
-template <class T>
-struct GroupSums : std::array<simd::Vector<T>, group_rows * group_vectors> {
-  static constexpr int width = group_vectors * simd::lanes<T>;
+ private:
+  /// A cell of a row, and its place within a tile.
+  struct Entry {
+    Cell cell;
+    int place;
+  };
 
-  /// Calls `action(sum, row, lane)`.
-  void each(auto action) {
-#pragma GCC unroll 8
-    for (int k = 0; k < group_rows * group_vectors; ++k)
-      action((*this)[k], k / group_vectors, k % group_vectors * simd::lanes<T>);
-  }
+  struct Query {
+    float step;
+    Value offset;
+    /// Where its entries end, unless it is in a group.
+    int end;
+  };
 
-  /// The rows of `x` lie `stride` apart.
-  void add_products(const T* x, int stride, int length, const T* z) {
-    for (const T* end = x + length; x != end; ++x, z += simd::tile<T>)
-      each([&](auto& sum, int r, int v) { sum += product(simd::load(z + v), x[r * stride]); });
-  }
+  /// Writes `length_` cells and may spoil one more. Returns what an integer stands for.
+  float write(const Points& from, int point, Cell* cells);
+  void group_arguments(int query, int first, int last, const Value* offsets, Value* const* out,
+                       int shift) const;
+  template <bool Differences>
+  void row_arguments(int query, int first, int last, const Value* offsets, Value* out) const;
+
+  double scale_;
+  bool differences_;
+  double step_;
+  /// How many cells a row has.
+  int length_;
+  std::uint32_t seed_ = 0;
+  Buffer<float> unrounded_;
+  Buffer<float> steps_;
+  Buffer<Cell> tiles_;
+
+  std::vector<Query> queries_;
+  /// The leading rows of a dense batch, in whole groups, and room for one more.
+  std::vector<Cell> groups_;
+  int grouped_ = 0;
+  std::vector<Entry> entries_;
 };
 
 }  // namespace widemargin

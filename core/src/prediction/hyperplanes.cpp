@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "prediction/decision_functions.h"
-#include "prediction/sparse_weights.h"
 #include "support/build.h"
 #include "support/dense.h"
 #include "support/simd.h"
@@ -23,8 +22,6 @@ using Pair = simd::Vector<double>;
 
 /// Reading rows as they come costs f at most about this many roundings of each weight. Pixels are within it.
 constexpr double farthest_plain_origin = 256;
-/// From this many pairs of classes, most of their weights on sparse rows are zero.
-constexpr int least_sparse_machines = 45;
 /// Dense rows go this many together, so that each weight is loaded once for all of them.
 constexpr int group_rows = 4;
 
@@ -55,7 +52,6 @@ template <class Value, class Weight>
         high += simd::load_pair(x + c + 2) * simd::load_pair(w + c + 2);
       }
       sums = {low[0], low[1], high[0], high[1]};
-#pragma clang loop vectorize(disable)
       for (; c < columns; ++c) sums[c & 3] += static_cast<double>(x[c]) * w[c];
     } else {
       for (int entry = indptr[row]; entry < indptr[row + 1]; ++entry)
@@ -97,7 +93,6 @@ template <int Rows, class Weight>
 
 bool has_far_origin(const Model& model) {
   const std::vector<double>& factor = model.scaling.factor;
-#pragma clang loop vectorize(disable)
   for (int c = 0; c < count(model.origin); ++c) {
     if (std::abs(model.origin[c] * (factor.empty() ? 1 : factor[c])) > farthest_plain_origin) return true;
   }
@@ -115,7 +110,6 @@ std::vector<Weight> interleaved(std::vector<Expansion>& machines, std::vector<We
   for (int first = 0; first < columns; first += band) {
     for (int machine = 0; machine < count(machines); ++machine) {
       const Weight* w = (machines[machine].*member).data();
-#pragma clang loop vectorize(disable)
       for (int c = first; c < std::min(first + band, columns); ++c) table[(c * stride) + machine] = w[c];
     }
   }
@@ -141,19 +135,15 @@ class Hyperplanes final : public DecisionFunctions {
       if (!machine.has_weights()) {
         if (!space) space.emplace(space_of(model));
         w = space->frame().weights(space->points(), machine);
-        if (m == 0 && machines_ >= least_sparse_machines && space->is_wide()) sparse_.emplace(count(w));
       }
       if (!frame_ && !scaling.factor.empty()) {
-        norms_.push_back(dot(w.data(), w.data(), count(w)));
-#pragma clang loop vectorize(disable)
+        norms_.push_back(dot(w, w));
         for (int c = 0; c < count(w); ++c) w[c] *= scaling.factor[c];
-        machine.intercept -= dot(w.data(), scaling.center.data(), count(w));
+        machine.intercept -= dot(w, scaling.center);
       }
       intercepts_[m] = machine.intercept;
       constants_[m] = machine.intercept + (frame_ ? frame_->at_origin(w) : 0);
-      if (sparse_) sparse_->append(std::exchange(w, std::vector<double>()));
     }
-    if (sparse_) sparse_->finish();
     if (single) singles_ = interleaved(model.machines, &Expansion::single_weights, stride_);
     doubles_ = interleaved(model.machines, &Expansion::weights, stride_);
   }
@@ -188,7 +178,7 @@ class Hyperplanes final : public DecisionFunctions {
   [[nodiscard]] double norm_squared(int machine) const override {
     if (!norms_.empty()) return norms_[machine];
     const std::vector<double> w = weights_of(machine);
-    return dot(w.data(), w.data(), count(w));
+    return dot(w, w);
   }
 
  private:
@@ -203,26 +193,19 @@ class Hyperplanes final : public DecisionFunctions {
       return;
     }
     RowReader read(X);
-    if (can_train && X.indptr.empty() && !sparse_) {
+    if (can_train && X.indptr.empty()) {
       std::vector<double> padded(group_rows * stride_);
       for (; first + group_rows <= last; first += group_rows) {
         evaluate_many<group_rows>(read(first, group_rows), w, stride_, constants_.data(), padded.data());
         for (int r = 0; r < group_rows; ++r) out = std::copy_n(&padded[r * stride_], machines_, out);
       }
     }
-    for (; first < last; ++first, out += machines_) {
-      if (sparse_) {
-        sparse_->evaluate(read(first), constants_.data(), out);
-      } else {
-        evaluate_many<1>(read(first), w, stride_, constants_.data(), out);
-      }
-    }
+    for (; first < last; ++first, out += machines_)
+      evaluate_many<1>(read(first), w, stride_, constants_.data(), out);
   }
 
   [[nodiscard, gnu::noinline]] std::vector<double> weights_of(int machine) const {
-    if (sparse_) return sparse_->weights_of(machine);
     std::vector<double> w((doubles_.size() + singles_.size()) / stride_);
-#pragma clang loop vectorize(disable)
     for (int c = 0, at = machine; c < count(w); ++c, at += stride_)
       w[c] = singles_.empty() ? doubles_[at] : singles_[at];
     return w;
@@ -234,7 +217,6 @@ class Hyperplanes final : public DecisionFunctions {
   /// One of these holds the weights. The arithmetic is in double precision either way.
   std::vector<float> singles_;
   std::vector<double> doubles_;
-  Shortcut<SparseWeights> sparse_;
   /// b, and f where x′ = 0.
   std::vector<double> intercepts_;
   std::vector<double> constants_;

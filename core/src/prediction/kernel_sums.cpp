@@ -1,8 +1,8 @@
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "kernel/evaluator.h"
-#include "kernel/norm.h"
 #include "prediction/decision_functions.h"
 #include "prediction/screen.h"
 #include "support/build.h"
@@ -26,7 +26,9 @@ class KernelSums final : public DecisionFunctions {
 
   void evaluate(Matrix X, Need need, const Visitor& visit) override {
     const int rows = X.rows;
-    const bool screens = need == Need::winner && rows >= least_screened_rows && screen_pays();
+    const bool may_screen = can_train && need == Need::winner && rows >= least_screened_rows;
+    if (may_screen && !screen_) screen_.emplace(space_, machines_, classes_, needs_double_);
+    const bool screens = may_screen && screen_ && screen_->pays();
     const int slice = std::min(rows_per_visit(count(machines_)),
                                space_.frame().rows_per_slice(X) * (screens ? screened_slices : 1));
     const bool given = space_.kernel() == KernelName::precomputed;
@@ -63,11 +65,6 @@ class KernelSums final : public DecisionFunctions {
     return *slot;
   }
 
-  bool screen_pays() {
-    if (!screen_) screen_.emplace(space_, machines_, classes_, needs_double_);
-    return screen_ && screen_->pays();
-  }
-
   /// Replaces the rough values of the `doubtful` rows.
   void resolve(const Points& points, std::span<const int> doubtful, std::vector<double>& values) {
     screened_rows_ += points.matrix.rows - count(doubtful);
@@ -97,7 +94,7 @@ class KernelSums final : public DecisionFunctions {
   int classes_;
   bool needs_double_;
   double screened_rows_ = 0;
-  Shortcut<Screen> screen_;
+  std::optional<Screen> screen_;
   std::unique_ptr<Evaluator> single_;
   std::unique_ptr<Evaluator> double_;
 };

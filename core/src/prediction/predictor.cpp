@@ -10,10 +10,6 @@ namespace {
 
 using Need = DecisionFunctions::Need;
 
-/// Packing this many takes a gigabyte. Pairs of many classes over a wide vocabulary can have far more, and
-/// are then summed over their support vectors.
-constexpr double most_weights = 1 << 26;
-
 std::unique_ptr<DecisionFunctions> functions_of(Model model) {
   if (model.kernel.name != KernelName::linear) return DecisionFunctions::kernel_sums(std::move(model));
   // So a linear model predicts the same bits whether or not its support vectors were saved.

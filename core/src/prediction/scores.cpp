@@ -7,7 +7,6 @@
 #include <numeric>
 #include <vector>
 
-#include "support/build.h"
 #include "support/cholesky.h"
 #include "support/numbers.h"
 #include "support/vector_math.h"
@@ -21,8 +20,7 @@ bool all_finite(std::span<const double> values) {
   return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
 }
 
-/// Never 0. It uses the kernels' 2ˣ, since the table behind std::exp would be a tenth of the predictor's
-/// module.
+/// Never 0. It uses the kernels' 2ˣ, since the table behind std::exp would be a tenth of the module.
 double sigmoid(std::span<const double> sigmoids, int machine, double value) {
   const double exponent =
       ((sigmoids[2 * machine] * value) + sigmoids[(2 * machine) + 1]) * std::numbers::log2e;
@@ -122,31 +120,24 @@ double* classify_rows(const DecisionRule& rule, int machines, std::span<const do
                       double* classes) {
   // 0 × f is NaN unless f is finite.
   if (rule.sigmoids.empty() && machines == 1) {
-#pragma clang loop vectorize(disable)
     for (const double f : values) *classes++ = static_cast<int>(f > 0) + (0 * f);
     return classes;
   }
   std::vector<double> scores(rule.class_count);
   for (; !values.empty(); values = values.subspan(machines)) {
-    if (can_train && rule.sigmoids.empty() && rule.one_vs_rest) {
-      int best = 0;
-      double spoilt = 0;
-      for (int c = 0; c < machines; ++c) {
-        best = values[c] > values[best] ? c : best;
-        spoilt += 0 * values[c];
-      }
-      *classes++ = best + spoilt;
-    } else {
-      score_classes(rule, values.first(machines), scores);
-      *classes++ = first_largest(scores);
-    }
+    const std::span own = values.first(machines);
+    // Against the rest, each f is its class's score already.
+    const bool is_scored = rule.one_vs_rest && rule.sigmoids.empty() && all_finite(own);
+    if (!is_scored) score_classes(rule, own, scores);
+    *classes++ = first_largest(is_scored ? own : scores);
   }
   return classes;
 }
 
 double first_largest(std::span<const double> scores) {
-  return std::isnan(scores[0]) ? not_a_number
-                               : static_cast<double>(std::ranges::max_element(scores) - scores.begin());
+  int best = 0;
+  for (int c = 1; c < count(scores); ++c) best = scores[c] > scores[best] ? c : best;
+  return std::isnan(scores[0]) ? not_a_number : best;
 }
 
 }  // namespace widemargin

@@ -1,5 +1,4 @@
-// From one row's f under every machine to a score for each class. Any f that is not finite makes them all
-// NaN.
+// From one row's f under every machine to a score for each class. All are NaN unless every f is finite.
 #pragma once
 
 #include <span>

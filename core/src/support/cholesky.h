@@ -1,5 +1,4 @@
-// H = RᵀR, for a matrix that gains and loses a row and column at a time. Eigen's factorisations keep their
-// size.
+// H = RᵀR, for a matrix that gains and loses a row and column at a time, which Eigen's factors cannot.
 #pragma once
 
 #include <span>
@@ -11,6 +10,9 @@ namespace widemargin {
 
 class Cholesky {
  public:
+  /// A pivot below this share of the numbers behind it has fewer than three or four digits.
+  static constexpr double resolution = 1e4 * roundoff<double>;
+
   [[nodiscard]] int size() const { return count(columns_); }
 
   /// x ← H⁻¹x.

@@ -11,9 +11,9 @@ namespace widemargin {
 namespace {
 
 template <int Length>
-void combine_block(std::span<const double* const> rows, const double* factors, int first, double* out) {
+void add_block(std::span<const double* const> rows, const double* factors, int first, double* out) {
   using Block = Eigen::Matrix<double, Length, 1>;
-  Block total = Block::Zero();
+  Block total = Block::Map(out + first);
   for (int r = 0; r < count(rows); ++r) total += factors[r] * Block::Map(rows[r] + first);
   Block::Map(out + first) = total;
 }
@@ -24,6 +24,8 @@ double dot(const double* a, const double* b, int length) {
   return Eigen::VectorXd::Map(a, length).dot(Eigen::VectorXd::Map(b, length));
 }
 
+double dot(std::span<const double> a, std::span<const double> b) { return dot(a.data(), b.data(), count(a)); }
+
 bool is_finite_sum(std::span<const double> values) {
   return std::isfinite(std::accumulate(values.begin(), values.end(), 0.0));
 }
@@ -32,11 +34,15 @@ void add_scaled(double* y, double scale, const double* x, int length) {
   Eigen::VectorXd::Map(y, length) += scale * Eigen::VectorXd::Map(x, length);
 }
 
-void combine_rows(std::span<const double* const> rows, const double* factors, std::span<double> out) {
+void add_scaled(std::span<double> y, double scale, std::span<const double> x) {
+  add_scaled(y.data(), scale, x.data(), count(x));
+}
+
+void add_rows(std::span<const double* const> rows, const double* factors, std::span<double> out) {
   constexpr int tile = simd::tile<double>;
   int first = 0;
-  for (; first + tile <= count(out); first += tile) combine_block<tile>(rows, factors, first, out.data());
-  for (; first < count(out); first += 4) combine_block<4>(rows, factors, first, out.data());
+  for (; first + tile <= count(out); first += tile) add_block<tile>(rows, factors, first, out.data());
+  for (; first < count(out); first += 4) add_block<4>(rows, factors, first, out.data());
 }
 
 }  // namespace widemargin

@@ -1,6 +1,7 @@
-// Small numeric helpers.
+// Small helpers for numbers, indices and invariants.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <numeric>
@@ -13,6 +14,11 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 /// The largest relative error of one rounding.
 template <class T>
 inline constexpr double roundoff = std::numeric_limits<T>::epsilon() / 2;
+
+/// A broken invariant is a fault of ours. It traps, which the library reports as `internal`.
+inline void require(bool holds) {
+  if (!holds) __builtin_trap();
+}
 
 constexpr double square(double value) { return value * value; }
 
@@ -28,6 +34,19 @@ inline std::vector<int> sequence(int length, int first = 0) {
   return numbers;
 }
 
+/// The fractional part of a number times the golden ratio: even over [0, 1) in any run, and with no period.
+constexpr double golden_fraction(int number) {
+  return static_cast<std::uint32_t>(number) * 2654435769U * 0x1p-32;
+}
+
+/// `wanted` of the numbers below `size`, or all: one from each of that many runs.
+inline std::vector<int> sample_of(int size, int wanted) {
+  std::vector<int> sample(std::min(wanted, size));
+  for (int s = 0; s < count(sample); ++s)
+    sample[s] = static_cast<int>((s + golden_fraction(s)) * size / count(sample));
+  return sample;
+}
+
 /// Reorders at a stride of the golden ratio, so that any run of the items is a fair sample of them all.
 template <class T>
 void interleave(std::vector<T>& items) {
@@ -38,8 +57,7 @@ void interleave(std::vector<T>& items) {
   for (int k = 0, at = 0; k < size; ++k, at = (at + stride) % size) items[k] = given[at];
 }
 
-/// Fills `numbers` with 0, 1, 2 … in a random order: Fisher and Yates's shuffle, inside out, with Knuth's
-/// linear congruential generator.
+/// 0, 1, 2 … in a random order: Fisher and Yates's shuffle, inside out, with Knuth's congruential generator.
 inline void fill_shuffled(std::vector<int>& numbers, std::uint64_t state) {
   for (int k = 0; k < count(numbers); ++k) {
     state = (state * 6364136223846793005U) + 1442695040888963407U;

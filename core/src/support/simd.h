@@ -1,7 +1,6 @@
 // 128-bit vectors, the width of WebAssembly SIMD, through the vector extension of GCC and Clang.
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -28,11 +27,6 @@ struct Types<double> {
 template <>
 struct Types<std::int32_t> {
   using Vector = Types<float>::Bits;
-};
-
-template <>
-struct Types<std::uint8_t> {
-  using Vector = std::uint8_t __attribute__((vector_size(16)));
 };
 
 template <class T>
@@ -63,46 +57,13 @@ inline void store(T* to, Vector<T> vector) {
   std::memcpy(to, &vector, sizeof vector);
 }
 
-template <class T>
-struct Tile : std::array<Vector<T>, tile_vectors> {
-  static Tile load(const T* from) {
-    Tile tile;
-#pragma GCC unroll 6
-    for (int v = 0; v < tile_vectors; ++v) tile[v] = simd::load(from + (v * lanes<T>));
-    return tile;
-  }
-
-  void store(T* to) const {
-#pragma GCC unroll 6
-    for (int v = 0; v < tile_vectors; ++v) simd::store(to + (v * lanes<T>), (*this)[v]);
-  }
-
-  Tile& operator*=(const Tile& other) {
-#pragma GCC unroll 6
-    for (int v = 0; v < tile_vectors; ++v) (*this)[v] *= other[v];
-    return *this;
-  }
-};
-
 inline Vector<float> splat(float value) { return Vector<float>{value, value, value, value}; }
 inline Vector<double> splat(double value) { return Vector<double>{value, value}; }
-inline Vector<std::int32_t> splat(std::int32_t value) { return Vector<std::int32_t>{} + value; }
 
 // Each is one instruction in this form, and gives `a` if either is NaN.
-template <class V>
-inline V min(V a, V b) {
-  return b < a ? b : a;
-}
-
-template <class V>
-inline V max(V a, V b) {
-  return a < b ? b : a;
-}
-
-template <class V>
-inline V clamp(V v, V low, V high) {
-  return min(max(v, low), high);
-}
+inline auto min(auto a, decltype(a) b) { return b < a ? b : a; }
+inline auto max(auto a, decltype(a) b) { return a < b ? b : a; }
+inline auto clamp(auto v, decltype(v) low, decltype(v) high) { return min(max(v, low), high); }
 
 /// `v` in the lanes where `mask` is set, and 0 in the others.
 template <class Mask, class V>
@@ -129,8 +90,14 @@ inline float highest(Vector<float> v) {
 /// The nearest integers to two small numbers, in lanes 0 and 2. Adding 1.5 × 2⁵² leaves them in the low bits.
 inline Bits<float> to_integers(Vector<double> v) { return std::bit_cast<Bits<float>>(v + 0x1.8p52); }
 
-/// Each lane holds two 16-bit integers, and gets the sum of their products with those of the other vector.
-inline Bits<float> dot_pairs(Bits<float> a, Bits<float> b) {
+template <class T>
+inline Vector<T> product(Vector<T> v, T factor) {
+  return v * factor;
+}
+
+/// Each lane holds two 16-bit integers, and gets the sum of their products with those of the `pair`.
+inline Bits<float> product(Bits<float> a, std::int32_t pair) {
+  const Bits<float> b = Bits<float>{} + pair;
 #ifdef __wasm_simd128__
   using Shorts = std::int16_t __attribute__((vector_size(16)));
   return __builtin_wasm_dot_s_i32x4_i16x8(std::bit_cast<Shorts>(a), std::bit_cast<Shorts>(b));
@@ -176,9 +143,7 @@ inline void transpose(const double* from, int from_stride, double* to, int to_st
   store(to + to_stride, __builtin_shufflevector(a, b, 1, 3));
 }
 
-template <class T>
-  requires(lanes<T> == 4)
-inline void transpose(const T* from, int from_stride, T* to, int to_stride) {
+inline void transpose(const float* from, int from_stride, float* to, int to_stride) {
   const auto a = load(from);
   const auto b = load(from + from_stride);
   const auto c = load(from + (2 * from_stride));

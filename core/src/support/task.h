@@ -26,7 +26,9 @@ class Budget {
 
   /// Once time is up, each job ends as soon as it has a usable answer.
   void expire() { expired_ = true; }
-  [[nodiscard]] bool expired() const { return expired_; }
+  [[nodiscard]] bool expired() const { return expired_ && !in_grace_; }
+  /// Lets a short job that has no usable answer yet run to its end.
+  void set_grace(bool in_grace) { in_grace_ = in_grace; }
 
   /// The other threads that may take a share of the work, or null.
   [[nodiscard]] PassSharing* sharing() const { return sharing_; }
@@ -41,6 +43,7 @@ class Budget {
   double left_ = std::numeric_limits<double>::infinity();
   double total_ = 0;
   bool expired_ = false;
+  bool in_grace_ = false;
   PassSharing* sharing_ = nullptr;
 };
 

@@ -55,8 +55,7 @@ std::vector<double> normals_of(const Space& space, const PosedProblem& problem,
   return normals;
 }
 
-/// The optima within `allowance` of `wanted` lie in both a box and a flat, so von Neumann's alternating
-/// projections find one.
+/// The optima within `allowance` of `wanted` lie in a box and a flat, so alternating projections find one.
 std::vector<double> optimum_near(const Space& space, const PosedProblem& problem,
                                  std::span<const int> on_margin, std::span<const double> wanted,
                                  double allowance) {

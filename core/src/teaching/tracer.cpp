@@ -2,7 +2,7 @@
 #include <cmath>
 #include <utility>
 
-#include "solver/smo.h"
+#include "dual/smo.h"
 #include "support/dense.h"
 #include "training/formulation.h"
 #include "widemargin/teaching.h"

@@ -1,15 +1,217 @@
-#include "training/exact_fit.h"
-
+// The exact machines of some pairs of classes, along a path of penalties.
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <optional>
+#include <span>
 #include <utility>
+#include <vector>
+
+#include "dual/solver.h"
+#include "dual/work.h"
+#include "kernel/evaluator.h"
+#include "training/pairs_fit.h"
 
 namespace widemargin {
+namespace {
 
-bool tolerates_failure(const TrainingSpec& spec) {
-  return !spec.held_out.empty() && spec.held_out_values == HeldOutValues::pair_values;
+/// Many roundings of a double.
+constexpr double least_norm_share = 1e-11;
+
+Failure not_separable(const Solution& solution, int rows) {
+  Failure failure{.code = FailureCode::not_separable, .witness = std::vector<double>(rows)};
+  const Expansion& terms = solution.terms;
+  for (int s = 0; s < count(terms.support); ++s) failure.witness[terms.support[s]] = std::abs(terms.coef[s]);
+  failure.distance = std::sqrt(std::max(solution.norm_squared, 0.0));
+  return failure;
 }
+
+bool is_finite(const Machine& machine) {
+  return std::isfinite(machine.intercept + machine.norm_squared + machine.dual_objective +
+                       machine.primal_objective);
+}
+
+/// One pair, from penalty to penalty.
+class PairFit {
+ public:
+  /// `blocks` hold the pair's classes. `start` need not be feasible.
+  PairFit(const TrainingSpec& spec, const TrainingSet& set, ClassPair pair, const Resources& resources,
+          std::vector<Block*> blocks, Expansion start)
+      : spec_(&spec),
+        set_(&set),
+        pair_(pair),
+        resources_(resources),
+        solver_(std::move(blocks)),
+        machine_{std::move(start)} {}
+
+  /// Fits the next penalty, starting from the last machine. It ends with a machine or a failure.
+  Task fit(Penalty penalty) {
+    const PairFormulation formulation(*spec_, *set_, pair_, penalty);
+    Solution solution;
+    Run& run = run_.emplace(resources_, spec_->max_iterations);
+    PosedProblem problem = formulation.pose(machine_, start_scale(penalty));
+    // Posing, and reading the solution, each take a while on millions of rows.
+    const double sweep = work::sweep(problem.size());
+    run.budget.charge(sweep);
+    co_await run.budget;
+    co_await solver_.solve(std::move(problem), run, solution);
+    run.budget.charge(sweep);
+    co_await run.budget;
+
+    failure_.reset();
+    if (solution.verdict == Verdict::not_separable) {
+      failure_ = not_separable(solution, count(set_->weights()));
+      if (spec_->formulation == Formulation::nu_svc && spec_->held_out.empty())
+        co_await find_least_nu(failure_->limit);
+    } else if (solution.verdict == Verdict::overflow || solution.verdict == Verdict::unresolved) {
+      failure_ = {.code = solution.verdict == Verdict::overflow ? FailureCode::overflow
+                                                                : FailureCode::unresolved};
+    } else if (Machine machine = formulation.read(solution); is_finite(machine)) {
+      machine.iterations = run.stopping.iterations();
+      if (solution.verdict == Verdict::iteration_limit) machine.status = Status::iteration_limit;
+      if (solution.verdict == Verdict::time_limit) machine.status = Status::time_limit;
+      machine_ = std::move(machine);
+      fitted_ = true;
+      run.budget.charge(sweep);
+      co_await run.budget;
+      if (spec_->held_out.empty() && machine_.status == Status::optimal)
+        co_await check_norm(solution.precise);
+    } else {
+      failure_ = {.code = FailureCode::overflow};
+    }
+  }
+
+  /// Its intercept is in the set's frame.
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+  [[nodiscard]] const std::optional<Failure>& failure() const { return failure_; }
+
+  /// That of the penalty in hand, or else of the last one.
+  [[nodiscard]] Progress progress() const {
+    if (!run_) return {};
+    return {run_->progress.fraction(), run_->stopping.iterations(), run_->progress.violation()};
+  }
+
+ private:
+  [[nodiscard]] double start_scale(Penalty penalty) const {
+    const double ratio = penalty.C / machine_.penalty.C;
+    return fitted_ && ratio > 0 && ratio < 1 ? ratio : 1;
+  }
+
+  /// Marks a ‖w‖² that rounding may have spoilt or, if the model will have no rows to mend it from, mends it.
+  Task check_norm(bool precise) {
+    const Space& space = set_->space();
+    if (space.kernel() == KernelName::linear && !machine_.weights.empty()) co_return;
+    // The fit takes Kβ from the gradient, where it is rounded beside p: 1 for classes, and y for regression.
+    double beside_linear = 0;
+    for (int s = 0; s < count(machine_.support); ++s) {
+      const double p = spec_->targets.empty()
+                           ? 0
+                           : 1 + std::abs(spec_->targets[machine_.support[s]]) + std::abs(machine_.intercept);
+      beside_linear += std::abs(machine_.coef[s]) * p;
+    }
+    if (machine_.norm_squared > least_norm_share * beside_linear &&
+        norm_is_resolved(space, machine_, precise, machine_.norm_squared))
+      co_return;
+    resources_.paths.record(Path::unresolved_norm);
+    machine_.norm_is_resolved = space.kernel() == KernelName::precomputed;
+    if (!machine_.norm_is_resolved) co_return;
+    co_await measure_norm(space, machine_, machine_.norm_squared, resources_.budget);
+    machine_.norm_squared = std::max(machine_.norm_squared, 0.0);
+  }
+
+  /// The ν of a C-SVC fit with a large C, which is about the least that leaves a margin.
+  Task find_least_nu(double& nu) {
+    const Tuning::ThinMargin& tuning = spec_->tuning.thin_margin;
+    const Space& space = set_->space();
+    const bool is_linear = space.kernel() == KernelName::linear &&
+                           space.points().matrix.columns <= spec_->tuning.linear.most_factored_columns;
+    const double C = (is_linear ? tuning.linear_probing_c : tuning.probing_c) / space.spread();
+    if (!std::isfinite(C)) co_return;
+    PosedProblem problem = PairFormulation(*spec_, *set_, pair_, {.C = C}).pose_textbook();
+    problem.goal.tol = tuning.probing_tol;
+    Run run(resources_, spec_->max_iterations);
+    Solution solution;
+    solver_.forget_precision();
+    co_await solver_.solve(std::move(problem), run, solution);
+    if (solution.verdict != Verdict::optimal) co_return;
+    nu = -solution.linear_term / (C * (set_->class_total(pair_.earlier) + set_->class_total(pair_.later)));
+    // With every row of a class at its bound, w may be zero, and then no ν has a margin.
+    if (!(nu < (1 - tuning.probing_tol / 10) * largest_nu(*set_, pair_))) nu = 0;
+  }
+
+  const TrainingSpec* spec_;
+  const TrainingSet* set_;
+  ClassPair pair_;
+  Resources resources_;
+  Solver solver_;
+  std::optional<Run> run_;
+  Machine machine_;
+  /// Whether `machine_` is this object's own work, and not the caller's start.
+  bool fitted_ = false;
+  std::optional<Failure> failure_;
+};
+
+class ExactFit final : public PairsFit {
+ public:
+  ExactFit(const TrainingSpec& spec, const TrainingSet& set, const Resources& resources)
+      : spec_(&spec), set_(&set), resources_(&resources) {}
+
+  Task run(std::span<const Penalty> path, std::span<const int> wanted, std::span<Outcome> outcomes) override {
+    problems_ = std::max(1.0, static_cast<double>(count(wanted)) * count(path));
+    const std::vector<ClassPair> pairs = class_pairs(spec_->class_count);
+    std::vector<Block> blocks;
+    for (const std::vector<int>& rows : set_->classes()) blocks.emplace_back(rows);
+    for (const int number : wanted) {
+      const ClassPair pair = pairs[number];
+      // Pairs ascend, so no later one needs a class before this one's first.
+      if (pair.earlier > 0) blocks[pair.earlier - 1].release();
+      std::vector<Block*> own{&blocks[pair.earlier]};
+      if (pair.later != pair.earlier) own.push_back(&blocks[pair.later]);
+      const Expansion start = number < count(spec_->warm_start) ? spec_->warm_start[number] : Expansion{};
+      PairFit fit(*spec_, *set_, pair, *resources_, std::move(own), start);
+      for (int entry = 0; entry < count(path); ++entry, ++ended_) {
+        Outcome& outcome = outcomes[entry];
+        if (outcome.failure) continue;
+        if (!is_present(*set_, pair) || !allows(*spec_, *set_, pair, path[entry])) {
+          outcome.machines.push_back(stand_in(*spec_, *set_, pair));
+          continue;
+        }
+        running_ = &fit;
+        co_await fit.fit(path[entry]);
+        running_ = nullptr;
+        iterations_ += fit.progress().iterations;
+        std::optional<Failure> failure = fit.failure();
+        if (!failure) {
+          violation_ = std::max(violation_, fit.machine().violation);
+          outcome.machines.push_back(fit.machine());
+        } else if (spec_->is_calibrating()) {
+          outcome.machines.push_back(stand_in(*spec_, *set_, pair));
+        } else {
+          failure->pair = number;
+          outcome = {.failure = std::move(failure)};
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] Progress progress() const override {
+    const Progress running = running_ == nullptr ? Progress{.violation = violation_} : running_->progress();
+    return {(ended_ + running.fraction) / problems_, iterations_ + running.iterations, running.violation};
+  }
+
+ private:
+  const TrainingSpec* spec_;
+  const TrainingSet* set_;
+  const Resources* resources_;
+  double problems_ = 1;
+  /// The problems that have ended, their steps and their worst violation.
+  int ended_ = 0;
+  double iterations_ = 0;
+  double violation_ = 0;
+  const PairFit* running_ = nullptr;
+};
+
+}  // namespace
 
 bool is_present(const TrainingSet& set, ClassPair pair) {
   return !set.classes()[pair.earlier].empty() && !set.classes()[pair.later].empty();
@@ -22,51 +224,13 @@ bool allows(const TrainingSpec& spec, const TrainingSet& set, ClassPair pair, Pe
 Machine stand_in(const TrainingSpec& spec, const TrainingSet& set, ClassPair pair) {
   Machine machine;
   machine.intercept = set.classes()[pair.later].empty() ? -1 : 1;
-  if (tolerates_failure(spec)) machine.intercept = std::numeric_limits<double>::quiet_NaN();
+  if (spec.is_calibrating()) machine.intercept = std::numeric_limits<double>::quiet_NaN();
   return machine;
 }
 
-Progress ExactFit::progress() const {
-  const Progress running = running_ == nullptr ? Progress{.violation = violation_} : running_->progress();
-  return {(ended_ + running.fraction) / problems_, iterations_ + running.iterations, running.violation};
-}
-
-Task ExactFit::run(std::span<const Penalty> path, std::span<const int> wanted, std::span<Outcome> outcomes) {
-  problems_ = std::max(1.0, static_cast<double>(count(wanted)) * count(path));
-  const std::vector<ClassPair> pairs = class_pairs(spec_->class_count);
-  std::vector<Block> blocks;
-  for (const std::vector<int>& rows : set_->classes()) blocks.emplace_back(rows);
-  for (const int number : wanted) {
-    const ClassPair pair = pairs[number];
-    // Pairs ascend, so no later one needs a class before this one's first.
-    if (pair.earlier > 0) blocks[pair.earlier - 1].release();
-    std::vector<Block*> own{&blocks[pair.earlier]};
-    if (pair.later != pair.earlier) own.push_back(&blocks[pair.later]);
-    const Expansion start = number < count(spec_->warm_start) ? spec_->warm_start[number] : Expansion{};
-    PairFit fit(*spec_, *set_, pair, *resources_, std::move(own), start);
-    for (int entry = 0; entry < count(path); ++entry, ++ended_) {
-      Outcome& outcome = outcomes[entry];
-      if (outcome.failure) continue;
-      if (!is_present(*set_, pair) || !allows(*spec_, *set_, pair, path[entry])) {
-        outcome.machines.push_back(stand_in(*spec_, *set_, pair));
-        continue;
-      }
-      running_ = &fit;
-      co_await fit.fit(path[entry]);
-      running_ = nullptr;
-      iterations_ += fit.progress().iterations;
-      std::optional<Failure> failure = fit.failure();
-      if (!failure) {
-        violation_ = std::max(violation_, fit.machine().violation);
-        outcome.machines.push_back(fit.machine());
-      } else if (tolerates_failure(*spec_)) {
-        outcome.machines.push_back(stand_in(*spec_, *set_, pair));
-      } else {
-        failure->pair = number;
-        outcome = {.failure = std::move(failure)};
-      }
-    }
-  }
+std::unique_ptr<PairsFit> PairsFit::exact(const TrainingSpec& spec, const TrainingSet& set,
+                                          const Resources& resources) {
+  return std::make_unique<ExactFit>(spec, set, resources);
 }
 
 }  // namespace widemargin

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "support/task.h"
-#include "training/statistics.h"
+#include "training/training_set.h"
 #include "widemargin/training.h"
 
 namespace widemargin {

@@ -1,11 +1,11 @@
-#include "training/held_out.h"
-
+// Evaluating the rows that a fit left out, without packing a model for each entry of its path.
 #include <algorithm>
 #include <span>
 #include <utility>
 
 #include "kernel/evaluator.h"
 #include "prediction/scores.h"
+#include "training/pairs_fit.h"
 
 namespace widemargin {
 namespace {

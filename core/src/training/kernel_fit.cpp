@@ -1,16 +1,14 @@
-// A whole fit of kernel machines: prepare the rows, fit each pair along the path, and evaluate any held-out
-// rows.
+// A fit of kernel machines: prepare the rows, fit each pair along the path, and evaluate held-out rows.
 #include <algorithm>
-#include <cmath>
+#include <numeric>
 #include <optional>
 #include <utility>
 
 #include "kernel/shared_pass.h"
 #include "support/dense.h"
-#include "training/exact_fit.h"
 #include "training/fit.h"
-#include "training/held_out.h"
-#include "training/reduced_fit.h"
+#include "training/pairs_fit.h"
+#include "widemargin/prediction.h"
 
 namespace widemargin {
 namespace {
@@ -22,10 +20,7 @@ class KernelFit final : public Fit {
 
   HelperLink* sharing() override { return &sharing_; }
 
-  [[nodiscard]] Progress progress() const override {
-    if (reduced_) return reduced_->progress();
-    return exact_ ? exact_->progress() : Progress{};
-  }
+  [[nodiscard]] Progress progress() const override { return fit_ ? fit_->progress() : Progress{}; }
 
  private:
   Task train() override {
@@ -38,12 +33,10 @@ class KernelFit final : public Fit {
     // A helper needs only the rows, and a default grid only what they tell.
     if (wanted_.empty()) co_return;
     budget_.share_with(sharing_);
-    const Resources resources{set_.space(), room_, budget_, spec_.tuning, result_.paths};
-    if (set_.rows() > spec_.max_support_vectors) {
-      co_await reduced_.emplace(spec_, set_, resources).run(spec_.path, wanted_, result_.outcomes);
-    } else {
-      co_await exact_.emplace(spec_, set_, resources).run(spec_.path, wanted_, result_.outcomes);
-    }
+    const Resources resources{{budget_, spec_.tuning, result_.paths}, set_.space(), room_};
+    fit_ = (set_.rows() > spec_.max_support_vectors ? PairsFit::reduced : PairsFit::exact)(spec_, set_,
+                                                                                           resources);
+    co_await fit_->run(spec_.path, wanted_, result_.outcomes);
     if (!spec_.held_out.empty()) co_await evaluate_held_out(spec_, set_, result_.outcomes, budget_);
     for (Outcome& outcome : result_.outcomes) {
       for (Machine& machine : outcome.machines) {
@@ -56,7 +49,7 @@ class KernelFit final : public Fit {
   /// A reason not to start at all. It is the same whichever pairs are wanted.
   [[nodiscard]] std::optional<Failure> refusal(Penalty penalty) const {
     if (set_.overflowed()) return Failure{.code = FailureCode::overflow};
-    if (tolerates_failure(spec_)) return {};
+    if (spec_.is_calibrating()) return {};
     std::optional<Failure> failure;
     bool any_present = false;
     for (int number = 0; number < count(pairs_); ++number) {
@@ -76,10 +69,20 @@ class KernelFit final : public Fit {
   void move_to_scaled_rows(Machine& machine) {
     const Space& space = set_.space();
     if (!space.frame().centered()) return;
-    const std::vector<double> w = space.frame().weights(space.points(), machine);
+    std::vector<double> w = space.frame().weights(space.points(), machine);
     machine.intercept -= space.frame().at_origin(w);
-    machine.norm_squared = dot(w.data(), w.data(), count(w));
+    machine.norm_squared = dot(w, w);
     budget_.charge(count(w) + (count(machine.support) * space.points().entries_per_row()));
+    // The model keeps w, unless all of them together would outgrow the rows.
+    const double weights = static_cast<double>(count(pairs_)) * count(w);
+    if (machine.has_weights() ||
+        weights > std::min(most_weights, set_.rows() * space.points().entries_per_row()))
+      return;
+    // A model's frame is centred only if it has an origin.
+    if (result_.origin.empty())
+      add_scaled(w.data(), std::accumulate(machine.coef.begin(), machine.coef.end(), 0.0),
+                 space.frame().displacement().data(), count(w));
+    machine.summed_weights = std::move(w);
   }
 
   CacheRoom room_{spec_.cache_bytes, spec_.tuning.batches, &result_.paths};
@@ -87,8 +90,7 @@ class KernelFit final : public Fit {
   std::vector<ClassPair> pairs_ = class_pairs(spec_.class_count);
   std::vector<int> wanted_ = spec_.pairs ? *spec_.pairs : sequence(count(pairs_));
   PassSharing sharing_;
-  std::optional<ExactFit> exact_;
-  std::optional<ReducedFit> reduced_;
+  std::unique_ptr<PairsFit> fit_;
 };
 
 }  // namespace

@@ -1,254 +1,290 @@
-#include "training/reduced_fit.h"
-
+// A fit with at most `max_support_vectors` vectors over all pairs.
+//
+// Growing samples are fitted exactly, until one is the whole set or has far too many support vectors. If
+// the exact solution is not within the budget, a basis is chosen from that sample, and each pair's machine
+// is fitted to all of its rows in the span of that basis.
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <span>
 #include <utility>
+#include <vector>
 
-#include "reduced/basis.h"
+#include "primal/newton.h"
+#include "primal/span.h"
+#include "support/dense.h"
 #include "support/order.h"
+#include "training/pairs_fit.h"
 
 namespace widemargin {
 namespace {
 
 /// About this share of a fit's time goes to its samples and its basis.
 constexpr double pilot_time_share = 0.2;
+/// Under a tiny C nearly all of the objective is a constant's loss, and only what f saves of that tells.
+constexpr double least_scale = 1e-6;
 
 /// The gap as a share of the objective.
-double violation_of(const reduced::Report& report) {
-  return report.objective > 0 ? report.gap / report.objective : 0;
+double violation_of(const primal::Solution& solution) {
+  return solution.primal > 0 ? std::clamp(solution.gap / solution.primal, 0.0, 1.0) : 0;
 }
+
+/// About `share` of the rows, or `least` of them if that is more. Samples are nested.
+std::vector<int> sample_rows(std::vector<int> rows, double share, int least) {
+  const double cut = std::max(share, 1.0 * least / std::max(count(rows), 1));
+  std::erase_if(rows, [cut](int row) { return golden_fraction(row) >= cut; });
+  return rows;
+}
+
+class ReducedFit final : public PairsFit {
+ public:
+  ReducedFit(const TrainingSpec& spec, const TrainingSet& set, const Resources& resources)
+      : spec_(&spec),
+        set_(&set),
+        resources_(&resources),
+        pairs_(class_pairs(spec.class_count)),
+        classes_(set.classes().size()) {
+    for (int row = 0; row < count(set.weights()); ++row) {
+      if (set.weights()[row] > 0) classes_[spec.class_of(row)].push_back(row);
+    }
+  }
+
+  Task run(std::span<const Penalty> path, std::span<const int> wanted, std::span<Outcome> outcomes) override {
+    for (int entry = 0; entry < count(path) && !wanted.empty(); ++entry) {
+      Outcome& outcome = outcomes[entry];
+      if (outcome.failure) continue;
+      penalty_ = path[entry];
+      pilot_share_ = pilot_time_share / count(path);
+      co_await find_basis();
+      outcome.failure = pilot_.failure;
+      done_.fraction = (entry + pilot_time_share) / count(path);
+      share_ = (1 - pilot_time_share) / count(path) / count(wanted);
+      for (const int number : wanted) {
+        if (outcome.failure) break;
+        if (basis_.empty() || !is_present(*set_, pairs_[number])) {
+          outcome.machines.push_back(pilot_.machines[number]);
+          done_.iterations += outcome.machines.back().iterations;
+        } else {
+          co_await fit_pair(number, outcome);
+        }
+        done_.fraction += share_;
+      }
+    }
+  }
+
+  [[nodiscard]] Progress progress() const override {
+    Progress now = done_;
+    if (running_pilot_ != nullptr) now.fraction += share_ * running_pilot_->progress().fraction;
+    if (running_.iterations == 0) return now;
+    return {now.fraction + (share_ * running_.fraction), now.iterations + running_.iterations,
+            violation_of(running_)};
+  }
+
+ private:
+  /// It ends with the last sample's outcome in `pilot_`, and with `basis_` empty if that is the answer.
+  Task find_basis() {
+    const Tuning::Basis& tuning = spec_->tuning.basis;
+    const double most = spec_->max_support_vectors;
+    const std::vector<int> all_pairs = sequence(count(pairs_));
+    double share =
+        std::max<double>(spec_->tuning.newton.least_sample_rows, tuning.pilot_excess * most) / set_->rows();
+    basis_.clear();
+    for (double fitted = 0;;) {
+      const bool whole = share * (tuning.pilot_excess + 1) > tuning.pilot_excess;
+      std::vector<std::vector<int>> classes;
+      for (const std::vector<int>& rows : set_->classes())
+        classes.push_back(sample_rows(rows, share, spec_->tuning.newton.least_class_rows));
+      const TrainingSet subset = set_->subset(std::move(classes));
+      const TrainingSet& sample = whole ? *set_ : subset;
+
+      resources_->paths.record(Path::pilot);
+      pilot_ = {};
+      share_ = pilot_share_ * ((whole ? 1 : share) - fitted);
+      running_pilot_ = exact(*spec_, sample, *resources_);
+      co_await running_pilot_->run({&penalty_, 1}, all_pairs, {&pilot_, 1});
+      running_pilot_ = nullptr;
+      done_.fraction += share_;
+      if (pilot_.failure) co_return;
+
+      std::vector<int> candidates = pilot_support();
+      if (!whole && !resources_->budget.expired() && count(candidates) <= tuning.pilot_excess * most) {
+        fitted = share;
+        // It aims at one budget more than it needs.
+        share *= std::min((tuning.pilot_excess + 1) * most / count(candidates),
+                          spec_->tuning.newton.sample_growth);
+        continue;
+      }
+      if (count(candidates) > most) {
+        co_await choose_basis(sample, std::move(candidates));
+      } else if (!whole) {
+        for (Machine& machine : pilot_.machines) machine.status = Status::time_limit;
+      }
+      co_return;
+    }
+  }
+
+  Task choose_basis(const TrainingSet& sample, std::vector<int> candidates) {
+    // More would be of use to no machine.
+    const double useful = spec_->tuning.basis.most_machine_vectors * std::max(1.0, spec_->class_count / 2.0);
+    primal::BasisRequest request{.candidates = std::move(candidates),
+                                 .size = static_cast<int>(std::min(spec_->max_support_vectors, useful)),
+                                 .least_distance = least_distance()};
+    for (const std::vector<int>& rows : sample.classes())
+      request.probes.insert(request.probes.end(), rows.begin(), rows.end());
+    // The basis serves each class's sum of machines, since classes are far fewer than pairs.
+    request.machines.resize(spec_->class_count > 2 ? spec_->class_count : 1);
+    for (int number = 0; number < count(pairs_); ++number) {
+      const Machine& machine = pilot_.machines[number];
+      request.precise = request.precise || machine.needs_double;
+      for (const int c : {pairs_[number].earlier, pairs_[number].later}) {
+        Expansion& sum = request.machines[c];
+        sum.support.insert(sum.support.end(), machine.support.begin(), machine.support.end());
+        for (const double coef : machine.coef) sum.coef.push_back(c == pairs_[number].later ? coef : -coef);
+        if (count(pairs_) == 1) break;
+      }
+    }
+    return primal::choose_basis(*resources_, resources_->space, std::move(request), basis_);
+  }
+
+  /// Class by class.
+  [[nodiscard]] std::vector<int> pilot_support() const {
+    std::vector<std::uint8_t> used(set_->weights().size());
+    for (const Machine& machine : pilot_.machines) {
+      for (const int row : machine.support) used[row] = 1;
+    }
+    std::vector<int> rows;
+    for (int row = 0; row < count(used); ++row) {
+      if (used[row] != 0) rows.push_back(row);
+    }
+    // Two classes meet along one boundary, so their vectors had better be chosen together.
+    if (spec_->class_count <= 2) return rows;
+    std::vector<int> classes = rows;
+    for (int& row : classes) row = spec_->class_of(row);
+    return ordered_by(classes, rows);
+  }
+
+  /// A machine takes more vectors the more its pilot has. First come those of its own two classes, by turns,
+  /// and then those of the classes that are hardest to tell from them.
+  [[nodiscard]] std::vector<int> vectors_for(ClassPair pair) const {
+    const Tuning::Basis& tuning = spec_->tuning.basis;
+    const auto difficulty = [this](int a, int b) {
+      return count(pilot_.machines[pair_number(std::min(a, b), std::max(a, b), spec_->class_count)].support);
+    };
+    std::vector<int> vectors = basis_;
+    double size = tuning.most_machine_vectors;
+    if (spec_->class_count > 2) {
+      std::vector<int> ranks;
+      std::array<int, 2> taken{};
+      for (const int row : basis_) {
+        const int c = spec_->class_of(row);
+        const bool own = c == pair.earlier || c == pair.later;
+        ranks.push_back(own ? taken[static_cast<int>(c == pair.later)]++
+                            : std::numeric_limits<int>::max() - difficulty(c, pair.earlier) -
+                                  difficulty(c, pair.later));
+      }
+      vectors = ordered_by(ranks, basis_);
+      size = std::clamp<double>(tuning.vectors_per_pilot_vector * difficulty(pair.earlier, pair.later),
+                                tuning.least_machine_vectors, size);
+    }
+    vectors.resize(std::min(count(vectors), static_cast<int>(size)));
+    return vectors;
+  }
+
+  [[nodiscard]] primal::Losses losses_of(std::span<const int> rows, ClassPair pair) const {
+    const bool has_classes = spec_->class_count > 0;
+    std::vector<double> targets(rows.size());
+    std::vector<double> costs(rows.size());
+    for (int k = 0; k < count(rows); ++k) {
+      const double sign = spec_->class_of(rows[k]) == pair.later ? 1 : -1;
+      targets[k] = has_classes ? sign : spec_->targets[rows[k]];
+      costs[k] = sign * penalty_.C * set_->weights()[rows[k]];
+    }
+    return {{.two_sided = !has_classes, .epsilon = has_classes ? 0 : penalty_.epsilon},
+            std::move(targets),
+            std::move(costs)};
+  }
+
+  /// It leaves `machine` as it was if double precision cannot resolve the problem.
+  Task fit_in_span(ClassPair pair, bool is_sketch, std::optional<Machine>& machine) {
+    const Resources& resources = *resources_;
+    std::vector<int> rows = classes_[pair.earlier];
+    if (pair.later != pair.earlier)
+      rows.insert(rows.end(), classes_[pair.later].begin(), classes_[pair.later].end());
+    const std::vector<int> vectors = vectors_for(pair);
+    primal::Span span(resources, resources.space, rows, resources.room.bytes);
+    co_await span.build(vectors, least_distance());
+    primal::Objective objective{span, primal::ridge(resources, span, spec_->tuning.newton.forcing),
+                                losses_of(rows, pair)};
+    const double unit =
+        std::min(1.0, objective.losses.loss(0, objective.losses.mean(objective.losses.targets)) /
+                          objective.losses.total_cost());
+    const primal::Goal goal{spec_->tol, spec_->max_iterations, least_scale, is_sketch};
+    co_await primal::minimise(resources, std::move(objective), goal, running_);
+    if (running_.unresolved) co_return;
+
+    const std::vector<double>& x = running_.weights;
+    machine = Machine{span.width() > 1 ? in_row_order(span.expansion(x)) : Expansion{.intercept = x[0]}};
+    machine->needs_double = span.is_precise() || !(span.noise(x) <= spec_->tol * unit);
+    machine->norm_squared = std::max(dot(span.penalise(x), x), 0.0);
+    machine->penalty = penalty_;
+    machine->status = running_.status == Status::optimal ? Status::approximate : running_.status;
+    machine->iterations = running_.iterations;
+    machine->violation = violation_of(running_);
+    machine->dual_objective = running_.primal * (1 - machine->violation);
+    machine->primal_objective = running_.primal;
+  }
+
+  Task fit_pair(int number, Outcome& outcome) {
+    const ClassPair pair = pairs_[number];
+    std::optional<Machine> machine;
+    const bool is_late = resources_->budget.expired();
+    co_await fit_in_span(pair, is_late, machine);
+    if (!is_late && primal::needs_sketch(*resources_, running_)) co_await fit_in_span(pair, true, machine);
+    done_.iterations += std::exchange(running_, {}).iterations;
+    if (machine) {
+      done_.violation = std::max(done_.violation, machine->violation);
+      outcome.machines.push_back(std::move(*machine));
+    } else if (spec_->is_calibrating()) {
+      outcome.machines.push_back(stand_in(*spec_, *set_, pair));
+    } else {
+      outcome = {.failure = Failure{.code = FailureCode::unresolved, .pair = number}};
+    }
+  }
+
+  /// A direction of squared length d can move f by about d × C × the total weight.
+  [[nodiscard]] double least_distance() const {
+    const Tuning::Basis& tuning = spec_->tuning.basis;
+    double total = 0;
+    for (int c = 0; c < count(set_->classes()); ++c) total += set_->class_total(c);
+    return std::min(tuning.least_effect / (penalty_.C * total),
+                    tuning.least_distance * set_->space().spread());
+  }
+
+  const TrainingSpec* spec_;
+  const TrainingSet* set_;
+  const Resources* resources_;
+  std::vector<ClassPair> pairs_;
+  /// Each class's rows in their stored order, in which passes read them quickest.
+  std::vector<std::vector<int>> classes_;
+  Penalty penalty_;
+  Outcome pilot_;
+  std::vector<int> basis_;
+
+  /// What has ended, and the share of the whole fit that the work in hand is.
+  Progress done_;
+  double share_ = 0;
+  double pilot_share_ = 0;
+  std::unique_ptr<PairsFit> running_pilot_;
+  primal::Solution running_;
+};
 
 }  // namespace
 
-ReducedFit::ReducedFit(const TrainingSpec& spec, const TrainingSet& set, const Resources& resources)
-    : spec_(&spec),
-      set_(&set),
-      resources_(&resources),
-      pairs_(class_pairs(spec.class_count)),
-      classes_(set.classes().size()) {
-  for (int row = 0; row < count(set.weights()); ++row) {
-    if (set.weights()[row] > 0) classes_[class_of(row)].push_back(row);
-  }
-}
-
-Progress ReducedFit::progress() const {
-  Progress now = done_;
-  if (running_pilot_ != nullptr) now.fraction += stake_ * running_pilot_->progress().fraction;
-  if (running_ == nullptr) return now;
-  return {now.fraction + (stake_ * running_->fraction), now.iterations + running_->steps,
-          violation_of(*running_)};
-}
-
-/// A direction of squared length d can move f by about d × C × the total weight.
-double ReducedFit::least_distance() const {
-  const Tuning::Reduced& tuning = spec_->tuning.reduced;
-  double total = 0;
-  for (int c = 0; c < count(set_->classes()); ++c) total += set_->class_total(c);
-  return std::min(tuning.least_effect / (penalty_.C * total), tuning.least_distance * set_->space().spread());
-}
-
-/// Class by class.
-std::vector<int> ReducedFit::pilot_support() const {
-  std::vector<std::uint8_t> used(set_->weights().size());
-  for (const Machine& machine : pilot_.machines) {
-    for (const int row : machine.support) used[row] = 1;
-  }
-  std::vector<int> rows;
-  for (int row = 0; row < count(used); ++row) {
-    if (used[row] != 0) rows.push_back(row);
-  }
-  // Two classes meet along one boundary, so their vectors had better be chosen together.
-  if (spec_->class_count <= 2) return rows;
-  std::vector<int> classes;
-  classes.reserve(rows.size());
-  for (const int row : rows) classes.push_back(class_of(row));
-  return ordered_by(classes, rows);
-}
-
-Task ReducedFit::choose_basis(const TrainingSet& sample, std::vector<int> candidates) {
-  // More would be of use to no machine.
-  const double useful = spec_->tuning.reduced.most_machine_vectors * std::max(1.0, spec_->class_count / 2.0);
-  reduced::BasisRequest request{.candidates = std::move(candidates),
-                                .size = static_cast<int>(std::min(spec_->max_support_vectors, useful)),
-                                .least_distance = least_distance()};
-  for (const std::vector<int>& rows : sample.classes())
-    request.probes.insert(request.probes.end(), rows.begin(), rows.end());
-  // With several classes, the basis serves each class's sum of machines, which are far fewer than the pairs.
-  request.machines.resize(spec_->class_count > 2 ? spec_->class_count : 1);
-  for (int number = 0; number < count(pairs_); ++number) {
-    const Machine& machine = pilot_.machines[number];
-    request.precise = request.precise || machine.needs_double;
-    for (const int c : {pairs_[number].earlier, pairs_[number].later}) {
-      Expansion& sum = request.machines[c];
-      sum.support.insert(sum.support.end(), machine.support.begin(), machine.support.end());
-      for (const double coef : machine.coef) sum.coef.push_back(c == pairs_[number].later ? coef : -coef);
-      if (count(pairs_) == 1) break;
-    }
-  }
-  return reduced::choose_basis(*resources_, std::move(request), basis_);
-}
-
-Task ReducedFit::find_basis() {
-  const Tuning::Reduced& tuning = spec_->tuning.reduced;
-  const double most = spec_->max_support_vectors;
-  const std::vector<int> all_pairs = sequence(count(pairs_));
-  double share = std::max<double>(tuning.least_sample_rows, tuning.pilot_excess * most) / set_->rows();
-  basis_.clear();
-  for (double fitted = 0;;) {
-    const bool whole = share * tuning.least_pilot_growth > 1;
-    std::vector<std::vector<int>> classes;
-    for (const std::vector<int>& rows : set_->classes())
-      classes.push_back(reduced::sample_rows(rows, share, tuning.least_class_rows));
-    const TrainingSet subset = set_->subset(std::move(classes));
-    const TrainingSet& sample = whole ? *set_ : subset;
-
-    resources_->paths.record(Path::reduced_pilot);
-    ExactFit fit(*spec_, sample, *resources_);
-    pilot_ = {};
-    stake_ = pilot_stake_ * ((whole ? 1 : share) - fitted);
-    running_pilot_ = &fit;
-    co_await fit.run({&penalty_, 1}, all_pairs, {&pilot_, 1});
-    running_pilot_ = nullptr;
-    done_.fraction += stake_;
-    if (pilot_.failure) co_return;
-
-    std::vector<int> candidates = pilot_support();
-    if (!whole && !resources_->budget.expired() && count(candidates) <= tuning.pilot_excess * most) {
-      fitted = share;
-      share *= std::clamp(tuning.pilot_aim * most / count(candidates), tuning.least_pilot_growth,
-                          tuning.most_pilot_growth);
-      continue;
-    }
-    if (count(candidates) > most) {
-      co_await choose_basis(sample, std::move(candidates));
-    } else if (!whole) {
-      for (Machine& machine : pilot_.machines) machine.status = Status::time_limit;
-    }
-    co_return;
-  }
-}
-
-/// A machine takes more vectors the more its pilot has. First come those of its own two classes, by turns,
-/// and then those of the classes that are hardest to tell from them.
-std::vector<int> ReducedFit::vectors_for(ClassPair pair) const {
-  const Tuning::Reduced& tuning = spec_->tuning.reduced;
-  const auto difficulty = [this](int a, int b) {
-    return count(pilot_.machines[pair_number(std::min(a, b), std::max(a, b), spec_->class_count)].support);
-  };
-  std::vector<int> vectors = basis_;
-  double size = tuning.most_machine_vectors;
-  if (spec_->class_count > 2) {
-    std::vector<int> ranks;
-    std::array<int, 2> taken{};
-    for (const int row : basis_) {
-      const int c = class_of(row);
-      const bool own = c == pair.earlier || c == pair.later;
-      ranks.push_back(own ? taken[static_cast<int>(c == pair.later)]++
-                          : std::numeric_limits<int>::max() - difficulty(c, pair.earlier) -
-                                difficulty(c, pair.later));
-    }
-    vectors = ordered_by(ranks, basis_);
-    size = std::clamp<double>(tuning.vectors_per_pilot_vector * difficulty(pair.earlier, pair.later),
-                              tuning.least_machine_vectors, size);
-  }
-  vectors.resize(std::min(count(vectors), static_cast<int>(size)));
-  return vectors;
-}
-
-reduced::Problem ReducedFit::pose(ClassPair pair) const {
-  const double C = penalty_.C;
-  reduced::Problem problem{.weights = set_->weights(), .tol = spec_->tol, .max_steps = spec_->max_iterations};
-  if (spec_->class_count == 0) {
-    problem.groups = {{classes_[0], -C, C}};
-    problem.targets = spec_->targets;
-    problem.epsilon = penalty_.epsilon;
-  } else {
-    problem.groups = {{classes_[pair.earlier], -C, 0}, {classes_[pair.later], 0, C}};
-  }
-  return problem;
-}
-
-Task ReducedFit::fit_in_span(const Resources& resources, reduced::Problem problem, std::vector<int> vectors,
-                             std::optional<Machine>& machine) {
-  reduced::Span span;
-  co_await span.build(resources.space, vectors, least_distance(), resources.budget);
-  reduced::Solver solver(resources, problem, span);
-  const reduced::Report& report = solver.report();
-  running_ = &report;
-  co_await solver.solve();
-  running_ = nullptr;
-  done_.iterations += report.steps;
-  if (report.ending == reduced::Ending::unresolved) co_return;
-
-  machine = Machine{span.order() > 1 ? in_row_order(span.expansion(solver.x()))
-                                     : Expansion{.intercept = solver.x()[0]}};
-  machine->needs_double = solver.needs_double();
-  machine->norm_squared = span.norm_squared(solver.x());
-  machine->penalty = penalty_;
-  machine->status =
-      report.ending == reduced::Ending::converged ? Status::approximate : Status::iteration_limit;
-  machine->iterations = report.steps;
-  machine->violation = violation_of(report);
-  machine->dual_objective = report.objective - report.gap;
-  machine->primal_objective = report.objective;
-}
-
-Task ReducedFit::fit_pair(int number, Outcome& outcome) {
-  const Tuning::Reduced& tuning = spec_->tuning.reduced;
-  const ClassPair pair = pairs_[number];
-  Budget& budget = resources_->budget;
-  std::optional<Machine> machine;
-  std::vector<int> vectors = vectors_for(pair);
-  reduced::Problem problem = pose(pair);
-  if (!budget.expired()) co_await fit_in_span(*resources_, problem, vectors, machine);
-  if (budget.expired() && (!machine || machine->iterations < tuning.least_useful_steps)) {
-    // Time is up, and there is no usable answer yet.
-    resources_->paths.record(Path::reduced_hurry);
-    vectors.resize(std::min(count(vectors), tuning.hurried_vectors));
-    problem.share = std::min(1.0, tuning.hurried_rows / problem.rows());
-    problem.max_steps = std::min(problem.max_steps, tuning.hurried_steps);
-    Budget grace;
-    const Resources unlimited{resources_->space, resources_->room, grace, resources_->tuning,
-                              resources_->paths};
-    fit_in_span(unlimited, problem, vectors, machine).run(grace);
-    budget.charge(tuning.hurried_work);
-    co_await budget;
-  }
-  if (machine) {
-    if (budget.expired()) machine->status = Status::time_limit;
-    done_.violation = std::max(done_.violation, machine->violation);
-    outcome.machines.push_back(std::move(*machine));
-  } else if (tolerates_failure(*spec_)) {
-    outcome.machines.push_back(stand_in(*spec_, *set_, pair));
-  } else {
-    outcome = {.failure = Failure{.code = FailureCode::unresolved, .pair = number}};
-  }
-}
-
-Task ReducedFit::run(std::span<const Penalty> path, std::span<const int> wanted,
-                     std::span<Outcome> outcomes) {
-  for (int entry = 0; entry < count(path) && !wanted.empty(); ++entry) {
-    Outcome& outcome = outcomes[entry];
-    if (outcome.failure) continue;
-    penalty_ = path[entry];
-    pilot_stake_ = pilot_time_share / count(path);
-    co_await find_basis();
-    outcome.failure = pilot_.failure;
-    done_.fraction = (entry + pilot_time_share) / count(path);
-    stake_ = (1 - pilot_time_share) / count(path) / count(wanted);
-    for (const int number : wanted) {
-      if (outcome.failure) break;
-      if (basis_.empty() || !is_present(*set_, pairs_[number])) {
-        outcome.machines.push_back(pilot_.machines[number]);
-        done_.iterations += outcome.machines.back().iterations;
-      } else {
-        co_await fit_pair(number, outcome);
-      }
-      done_.fraction += stake_;
-    }
-  }
+std::unique_ptr<PairsFit> PairsFit::reduced(const TrainingSpec& spec, const TrainingSet& set,
+                                            const Resources& resources) {
+  return std::make_unique<ReducedFit>(spec, set, resources);
 }
 
 }  // namespace widemargin

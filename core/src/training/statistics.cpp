@@ -1,41 +1,15 @@
-#include "training/statistics.h"
-
+// What is learnt from the columns before training: the fill, the origin, the scaling and the default gamma.
 #include <algorithm>
 #include <cmath>
 
 #include "kernel/points.h"
-#include "support/simd.h"
+#include "training/training_set.h"
 
 namespace widemargin {
-namespace {
-
-/// Calls `visit(x, weight, get, put)`, where the weight is 0 for a zero and the last two reach x's column in
-/// an array. A dense row goes a vector at a time.
-void for_each_entry(Row row, double weight, auto visit) {
-  int c = 0;
-  for (; row.indices == nullptr && c + 1 < row.size; c += 2) {
-    const auto x = simd::load(row.values + c);
-    visit(
-        x, x != 0 ? simd::splat(weight) : simd::splat(0.0),
-        [c](const double* from) { return simd::load(from + c); },
-        [c](double* to, auto value) { simd::store(to + c, value); });
-  }
-  for (int entry = c; entry < row.size; ++entry) {
-    const double x = row.values[entry];
-    c = row.column(entry);
-    visit(
-        x, x != 0 ? weight : 0, [c](const double* from) { return from[c]; },
-        [c](double* to, double value) { to[c] = value; });
-  }
-}
-
-}  // namespace
 
 Task fill_gaps(TrainingSpec& spec, std::vector<double>& means, Budget& budget) {
   Matrix& X = spec.X;
-  std::vector<double> weights = spec.sample_weight;
-  weights.resize(X.rows, 1);
-  for (const int r : spec.held_out) weights[r] = 0;
+  const std::vector<double> weights = training_weights(spec);
   std::vector<double> gap_weights(X.columns);
   means = gap_weights;
   double total = 0;
@@ -108,14 +82,15 @@ Task ColumnStatistics::measure(const Matrix& X, std::span<const int> rows, std::
   double total = 0;
   for (const int r : rows) {
     total += weights[r];
-    for_each_entry(read(r), weights[r],
-                   [means = means_.data(), filled = filled.data(), least = least_.data(),
-                    most = most_.data()](auto x, auto weight, auto get, auto put) {
-                     put(means, get(means) + (weight * x));
-                     put(filled, get(filled) + weight);
-                     put(least, simd::min(get(least), x));
-                     put(most, simd::max(get(most), x));
-                   });
+    const Row row = read(r);
+    for (int entry = 0; entry < row.size; ++entry) {
+      const double x = row.values[entry];
+      const int c = row.column(entry);
+      means_[c] += weights[r] * x;
+      filled[c] += weights[r] * static_cast<int>(x != 0);
+      least_[c] = std::min(least_[c], x);
+      most_[c] = std::max(most_[c], x);
+    }
     budget.charge(row_work);
     co_await budget;
   }
@@ -128,11 +103,12 @@ Task ColumnStatistics::measure(const Matrix& X, std::span<const int> rows, std::
     variances_[c] = (total - filled[c]) * means_[c] * means_[c];
   }
   for (const int r : rows) {
-    for_each_entry(
-        read(r), weights[r],
-        [means = means_.data(), variances = variances_.data()](auto x, auto weight, auto get, auto put) {
-          put(variances, get(variances) + (weight * (x - get(means)) * (x - get(means))));
-        });
+    const Row row = read(r);
+    for (int entry = 0; entry < row.size; ++entry) {
+      const double deviation = row.values[entry] - means_[row.column(entry)];
+      variances_[row.column(entry)] +=
+          weights[r] * static_cast<int>(row.values[entry] != 0) * deviation * deviation;
+    }
     budget.charge(row_work);
     co_await budget;
   }

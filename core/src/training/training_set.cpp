@@ -5,9 +5,14 @@
 #include <numeric>
 #include <utility>
 
-#include "training/statistics.h"
-
 namespace widemargin {
+
+std::vector<double> training_weights(const TrainingSpec& spec) {
+  std::vector<double> weights = spec.sample_weight;
+  weights.resize(spec.X.rows, 1);
+  for (const int row : spec.held_out) weights[row] = 0;
+  return weights;
+}
 
 std::vector<double> class_factors(const TrainingSpec& spec, std::span<const double> totals) {
   std::vector<double> factors = spec.class_weight;
@@ -21,18 +26,15 @@ std::vector<double> class_factors(const TrainingSpec& spec, std::span<const doub
 }
 
 std::vector<double> TrainingSet::weigh_classes(const TrainingSpec& spec, std::span<const int> rows) {
-  const auto class_of = [&spec](int row) {
-    return spec.class_count == 0 ? 0 : static_cast<int>(spec.targets[row]);
-  };
   classes_.resize(std::max(spec.class_count, 1));
   class_totals_.resize(classes_.size());
-  for (const int row : rows) class_totals_[class_of(row)] += weights_[row];
+  for (const int row : rows) class_totals_[spec.class_of(row)] += weights_[row];
 
   const std::vector<double> factors = class_factors(spec, class_totals_);
   for (int c = 0; c < count(factors); ++c) class_totals_[c] *= factors[c];
   for (const int row : rows) {
-    weights_[row] *= factors[class_of(row)];
-    if (weights_[row] > 0) classes_[class_of(row)].push_back(row);
+    weights_[row] *= factors[spec.class_of(row)];
+    if (weights_[row] > 0) classes_[spec.class_of(row)].push_back(row);
   }
   // The linear kernel passes over all rows many times, which is quickest in their stored order.
   if (spec.kernel.name == KernelName::linear) return factors;
@@ -67,14 +69,10 @@ TrainingSet TrainingSet::prepared(TrainingSpec& spec, bool centered) {
 }
 
 Task TrainingSet::prepare(TrainingSpec& spec, bool centered, TrainingResult& learnt, Budget& budget) {
+  weights_ = training_weights(spec);
   Matrix X = std::move(spec.X);
-  weights_ = spec.sample_weight;
-  weights_.resize(X.rows, 1);
-  for (const int row : spec.held_out) weights_[row] = 0;
-  std::vector<int> rows;
-  for (int row = 0; row < X.rows; ++row) {
-    if (weights_[row] > 0) rows.push_back(row);
-  }
+  std::vector<int> rows = sequence(X.rows);
+  std::erase_if(rows, [this](int row) { return weights_[row] == 0; });
 
   Kernel kernel = spec.kernel;
   const bool given = kernel.name == KernelName::precomputed;
@@ -108,8 +106,7 @@ Task TrainingSet::prepare(TrainingSpec& spec, bool centered, TrainingResult& lea
     }
   }
   own_space_ = std::make_unique<Space>(std::move(frame), std::move(points), rows);
-  if (own_space_->look_for_lattice(rows, spec.tuning.lattice))
-    learnt.paths.record(own_space_->has_indicators() ? Path::indicators : Path::lattice);
+  if (own_space_->look_for_lattice(rows, spec.tuning.lattice)) learnt.paths.record(Path::lattice);
   space_ = own_space_.get();
 }
 

@@ -11,6 +11,8 @@
 
 namespace widemargin {
 
+/// Each row's sample weight, or 0 if it is held out.
+std::vector<double> training_weights(const TrainingSpec& spec);
 /// The factor on each class's weights, given their totals.
 std::vector<double> class_factors(const TrainingSpec& spec, std::span<const double> totals);
 
@@ -46,6 +48,29 @@ class TrainingSet {
   std::vector<std::vector<int>> classes_;
   std::vector<double> class_totals_;
   bool overflowed_ = false;
+};
+
+/// Writes into each gap of X the weighted mean of its column's other cells, or 0 if it has none. Held-out
+/// rows are filled, but play no part in the means.
+Task fill_gaps(TrainingSpec& spec, std::vector<double>& means, Budget& budget);
+
+/// A typical row, for a `Frame`: each column's median, or 0 where zeros are common. Empty if all are 0.
+std::vector<double> choose_origin(const Matrix& X, std::span<const int> rows);
+
+/// Weighted statistics of each column. Dense and sparse input give the same bits.
+class ColumnStatistics {
+ public:
+  Task measure(const Matrix& X, std::span<const int> rows, std::span<const double> weights, Budget& budget);
+
+  [[nodiscard]] Scaling scaling(ScalingRule rule) const;
+  /// 1 / (columns × the variance of all cells after `scaling`), or 1 if they are all the same.
+  [[nodiscard]] double gamma(const Scaling& scaling) const;
+
+ private:
+  std::vector<double> means_;
+  std::vector<double> variances_;
+  std::vector<double> least_;
+  std::vector<double> most_;
 };
 
 }  // namespace widemargin

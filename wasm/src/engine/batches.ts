@@ -1,5 +1,13 @@
 /** X goes to a `Trainer`, and its machines come back, in batches, between which the event loop turns. */
-import type { Expansion, MachineBatch, Matrix, NativeModule, Trainer, TrainingSpec } from "./native.ts";
+import type {
+  Expansion,
+  Floats,
+  MachineBatch,
+  Matrix,
+  NativeModule,
+  Trainer,
+  TrainingSpec,
+} from "./native.ts";
 import { nextTurn } from "./slices.ts";
 
 /** A few milliseconds of copying into fresh memory. */
@@ -8,10 +16,12 @@ export const BATCH_ENTRIES = 2 ** 18;
 /** In the order of C++'s `Status`. */
 const STATUSES = ["optimal", "approximate", "iteration-limit", "time-limit"] as const;
 /** How many numbers `write_batch` records for each machine. */
-const RECORD_LENGTH = 13;
+const RECORD_LENGTH = 14;
 
 /** One solved problem. `support` holds rows of `X`, ascending. */
 export interface FittedMachine extends Expansion {
+  /** In place of `weights`: the w that a `Predictor` would sum from the support vectors, to the bit. */
+  readonly summed?: Floats;
   /** Whether prediction needs double precision to stay within `tol`. */
   readonly needsDouble: boolean;
   /** ‖w‖² in the kernel's feature space. Absent if the fit's own sums could not resolve it. */
@@ -63,11 +73,14 @@ export function unpack({ records, support, coef, weights }: MachineBatch): Fitte
   const machines: FittedMachine[] = [];
   for (let at = 0, term = 0, weight = 0; at < records.length; ) {
     const [termsEnd, weightsEnd] = [term + records[at++], weight + records[at++]];
+    const w = weightsEnd > weight ? weights.subarray(weight, weightsEnd) : undefined;
+    const isSummed = records[at++] === 1;
     const [intercept, normSquared, normIsResolved] = [records[at++], records[at++], records[at++]];
     machines.push({
       support: support.subarray(term, termsEnd),
       coef: coef.subarray(term, termsEnd),
-      weights: weightsEnd > weight ? weights.subarray(weight, weightsEnd) : undefined,
+      weights: isSummed ? undefined : w,
+      summed: isSummed ? w : undefined,
       intercept,
       normSquared: normIsResolved ? normSquared : undefined,
       C: records[at++],

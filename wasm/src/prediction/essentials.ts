@@ -26,10 +26,11 @@ function denseIfFull(X: Matrix): Matrix {
 export function essentials(data: ModelData): ModelData {
   const { columns, params, training } = data;
   if (prefersWeights(data)) {
-    const summed = data.machines.every(({ weights }) => weights)
+    const spec = predictorSpec(data);
+    const summed = spec.machines.every(({ weights }) => weights)
       ? []
-      : predictorsOf(data.kind).withNative((native) => native.weightsOf(predictorSpec(data)));
-    const machines = data.machines.map(({ weights, intercept }, m) => ({
+      : predictorsOf(data.kind).withNative((native) => native.weightsOf(spec));
+    const machines = spec.machines.map(({ weights, intercept }, m) => ({
       weights: weights ?? summed[m],
       intercept,
     }));

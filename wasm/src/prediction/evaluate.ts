@@ -16,7 +16,7 @@ import { countFinite, type GapFiller, type MatrixSource, openMatrix } from "../i
 import { denseRow, selectRows, widen } from "../input/rows.ts";
 import { kernelRows, kernelValues } from "./kernel-function.ts";
 import { perModel } from "./memo.ts";
-import { type ModelData, supportCount } from "./model-data.ts";
+import { type Machine, type ModelData, summedWeights, supportCount } from "./model-data.ts";
 
 /** Input goes to C++ about this many numbers at a time, so that no input grows the heap. */
 const CHUNK_VALUES = 2 ** 18;
@@ -43,10 +43,16 @@ export function nativeKernel<Gamma>({
   return { name: typeof kernel === "function" ? "precomputed" : kernel, gamma, degree, coef0 };
 }
 
+function withSummedWeights(machine: Machine): Machine {
+  const weights = summedWeights.get(machine);
+  return weights ? { ...machine, weights } : machine;
+}
+
 export function predictorSpec(data: ModelData): PredictorSpec {
   const kernel = nativeKernel(data.params);
   const [classCount, coefSumToZero] = [data.classes?.length ?? 0, data.kind !== "OneClassSVM"];
   const spec = { ...data, kernel, classCount, coefSumToZero };
+  if (kernel.name === "linear") return { ...spec, machines: data.machines.map(withSummedWeights) };
   if (kernel.name !== "precomputed") return spec;
   const supportVectors = { rows: 0, columns: supportCount(data), values: new Float64Array() };
   return { ...spec, scaling: undefined, origin: undefined, supportVectors };

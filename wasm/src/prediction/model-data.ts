@@ -2,7 +2,7 @@ import { SvmError } from "../common/errors.ts";
 import { isLinear } from "../common/kinds.ts";
 import type { Schema } from "../common/schema.ts";
 import type { EstimatorName, Label, Params, Summary } from "../common/types.ts";
-import type { Expansion, Matrix, Scaling } from "../engine/native.ts";
+import type { Expansion, Floats, Matrix, Scaling } from "../engine/native.ts";
 
 /** A sum over the model's support vectors, whose numbers ascend in `support`, or a weight vector. */
 export interface Machine extends Expansion {
@@ -12,6 +12,9 @@ export interface Machine extends Expansion {
   readonly C?: number;
   readonly summary?: Summary;
 }
+
+/** The w that a fit has already summed for a machine. It stays outside the model, and so out of its files. */
+export const summedWeights = /* @__PURE__ */ new WeakMap<Machine, Floats>();
 
 /** Everything that a model is, as plain data. Nothing changes it once a model holds it. */
 export interface ModelData {

@@ -4,7 +4,7 @@ import { BATCH_ENTRIES, type FittedMachine, unpack } from "../engine/batches.ts"
 import type { MachineBatch, Matrix } from "../engine/native.ts";
 import { nextTurn } from "../engine/slices.ts";
 import { planSelection } from "../input/rows.ts";
-import type { Machine, ModelData } from "../prediction/model-data.ts";
+import { type Machine, type ModelData, summedWeights } from "../prediction/model-data.ts";
 import { renumberSupport } from "../prediction/support.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Settings } from "./settings.ts";
@@ -87,7 +87,9 @@ export async function assemble(
   for (const batch of renumbered) {
     await nextTurn();
     for (last of unpack(batch)) {
-      machines.push(machineOf(last, dataset, foldTimedOut));
+      const machine = machineOf(last, dataset, foldTimedOut);
+      if (last.summed) summedWeights.set(machine, last.summed);
+      machines.push(machine);
       needsDouble ||= last.needsDouble;
     }
   }

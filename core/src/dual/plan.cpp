@@ -1,0 +1,49 @@
+#include "dual/plan.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace widemargin {
+
+Plan plan_fit(const PosedProblem& problem, const Magnitudes& magnitudes, const Resources& resources) {
+  const Tuning& tuning = resources.tuning;
+  const Space& space = resources.space;
+  const Matrix& X = space.points().matrix;
+  const int rows = count(problem.points);
+  Plan plan;
+  plan.exact_finish = rows <= tuning.plan.exact_rows && X.rows <= tuning.plan.exact_set_rows;
+  plan.cached = plan.exact_finish || is_worth_caching(problem, resources);
+  plan.precise = plan.exact_finish || !tuning.plan.suits_single(magnitudes.typical, magnitudes.largest);
+  plan.in_weights = space.kernel() == KernelName::linear && X.columns <= tuning.linear.most_factored_columns;
+
+  const bool has_w = space.frame().centered() && problem.is_bounded() && !plan.exact_finish;
+  const bool zigzags =
+      magnitudes.typical * (problem.upper[0] - problem.lower[0]) > tuning.linear_kernel.most_conditioning;
+  const bool by_newton = has_w && plan.in_weights && rows >= tuning.newton.rows_per_feature * X.columns;
+  // Newton's steps cost the square of a row's entries, so on short rows it needs no help.
+  const double length = by_newton ? space.points().entries_per_row() : X.columns;
+  plan.by_coordinates = has_w && problem.group_count() == 1 && !plan.precise && !zigzags && !plan.cached &&
+                        length >= tuning.linear.newton_columns;
+  // A fixed sum would otherwise start on arbitrary points, whose kernel rows go to waste.
+  const bool has_sum = problem.sums[0] != 0 && problem.is_bounded();
+  if (by_newton) {
+    plan.start = Plan::Start::newton;
+    if (!zigzags) plan.trial_steps = std::min(tuning.linear_kernel.trial_steps, rows / 2);
+  } else if (!problem.warm && !plan.by_coordinates && rows >= tuning.sample.least_rows &&
+             (has_sum || !plan.cached)) {
+    plan.start = Plan::Start::sample;
+  }
+  return plan;
+}
+
+bool is_worth_caching(const Problem& problem, const Resources& resources) {
+  const Tuning::Cache& tuning = resources.tuning.cache;
+  const Space& space = resources.space;
+  const int rows = count(problem.points);
+  if (space.kernel() == KernelName::linear) return rows <= tuning.linear_rows;
+  // Values from an inverted index come no quicker in a pass than one row at a time.
+  return rows <= tuning.most_rows &&
+         (space.is_wide() || rows <= tuning.rows_at_unit_cost * std::sqrt(space.cost()));
+}
+
+}  // namespace widemargin

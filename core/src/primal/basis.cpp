@@ -1,0 +1,194 @@
+// Chooses a basis on which the exact machines of a sample can be nearly rebuilt.
+//
+// It is a pivoted Cholesky factorisation of the candidates' kernel matrix. Each pivot is the vector that
+// brings the span nearest to the machines, as in orthogonal matching pursuit. Nearness is that of w. For a
+// small basis it also counts the change in f at some probe rows, as the primal objective would.
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "kernel/evaluator.h"
+#include "kernel/panel.h"
+#include "primal/span.h"
+#include "support/dense.h"
+
+namespace widemargin::primal {
+namespace {
+
+/// What the span of the chosen vectors leaves unexplained, of each candidate and of each machine.
+///
+/// The inner product of two functions is that of their w, plus that of their weighted and centred values at
+/// the probes, which are the first candidates.
+class Pursuit {
+ public:
+  Pursuit(const Context& context, const Space& space, std::span<const int> candidates, int machines)
+      : context_(&context),
+        space_(&space),
+        candidates_(candidates),
+        panel_(space, candidates, Queries::members),
+        residuals_(machines, std::vector<double>(candidates.size())) {
+    for (const int row : candidates) distances_.push_back(space.frame().diagonal(space.points(), row));
+  }
+
+  void set_values(int candidate, const double* values) {
+    for (std::vector<double>& residual : residuals_) residual[candidate] = *values++;
+  }
+
+  void add_probe() { probes_.push_back(kernel_values(count(probes_))); }
+
+  /// Once all values and probes are in.
+  void weigh_probes() {
+    if (probes_.empty()) return;
+    const double weight = context_->tuning.basis.probe_weight / (count(probes_) * space_->spread());
+    std::vector<double> mean(size());
+    for (const std::vector<double>& probe : probes_)
+      add_scaled(mean.data(), 1.0 / count(probes_), probe.data(), size());
+    for (std::vector<double>& probe : probes_) {
+      for (int c = 0; c < size(); ++c) {
+        probe[c] = (probe[c] - mean[c]) * std::sqrt(weight);
+        distances_[c] += square(probe[c]);
+      }
+    }
+    for (std::vector<double>& residual : residuals_) {
+      const std::vector<double> values = residual;
+      for (int p = 0; p < count(probes_); ++p)
+        add_scaled(residual.data(), values[p] * std::sqrt(weight), probes_[p].data(), size());
+    }
+  }
+
+  /// The next vector's place among the candidates, or −1 if none stands clear of the span.
+  int choose(double least_distance) {
+    const std::vector<double>& first = residuals_[0];
+    const int pivot = anchor_.empty() ? static_cast<int>(std::ranges::max_element(first) - first.begin())
+                                      : best(least_distance);
+    if (pivot < 0) return pivot;
+    std::vector<double> column = kernel_values(pivot);
+    for (const std::vector<double>& probe : probes_)
+      add_scaled(column.data(), probe[pivot], probe.data(), size());
+    anchor_.empty() ? move_origin(pivot, std::move(column)) : eliminate(pivot, std::move(column));
+    distances_[pivot] = 0;
+    context_->budget.charge(size() * (5 + count(residuals_) + (0.3 * (count(columns_) + count(probes_)))));
+    return pivot;
+  }
+
+ private:
+  [[nodiscard]] int size() const { return count(candidates_); }
+
+  std::vector<double> kernel_values(int candidate) {
+    std::vector<double> values(panel_.width());
+    const std::array out{values.data()};
+    panel_.evaluate(space_->points(), candidates_.subspan(candidate, 1), out.data());
+    context_->budget.charge(panel_.cost());
+    return values;
+  }
+
+  /// A candidate would explain residual² / distance. If nothing is left to explain, the first that stands
+  /// clear will do.
+  [[nodiscard]] int best(double least_distance) const {
+    int best = -1;
+    double most = -1;
+    for (int c = 0; c < size(); ++c) {
+      double unexplained = 0;
+      for (const std::vector<double>& residual : residuals_) unexplained += square(residual[c]);
+      const double gain = unexplained / distances_[c];
+      if (gain > most &&
+          distances_[c] > least_pivot(*space_, candidates_[c], candidates_[anchor_place_], least_distance)) {
+        most = gain;
+        best = c;
+      }
+    }
+    return best;
+  }
+
+  /// Coefficients sum to zero, so everything is measured from the first vector.
+  void move_origin(int pivot, std::vector<double> column) {
+    for (int c = 0; c < size(); ++c) distances_[c] += column[pivot] - (2 * column[c]);
+    for (std::vector<double>& residual : residuals_) {
+      const double at_pivot = residual[pivot];
+      for (double& value : residual) value -= at_pivot;
+    }
+    anchor_ = std::move(column);
+    anchor_place_ = pivot;
+  }
+
+  void eliminate(int pivot, std::vector<double> column) {
+    const double shift = column[anchor_place_] - anchor_[anchor_place_];
+    for (const std::vector<double>& earlier : columns_)
+      add_scaled(column.data(), -earlier[pivot], earlier.data(), size());
+    const double scale = 1 / std::sqrt(distances_[pivot]);
+    for (int c = 0; c < size(); ++c) {
+      column[c] = (column[c] - anchor_[c] - shift) * scale;
+      distances_[c] -= square(column[c]);
+    }
+    for (std::vector<double>& residual : residuals_)
+      add_scaled(residual.data(), -residual[pivot] * scale, column.data(), size());
+    columns_.push_back(std::move(column));
+  }
+
+  const Context* context_;
+  const Space* space_;
+  std::span<const int> candidates_;
+  Panel<double> panel_;
+  // Each inner vector has an entry for each candidate.
+  /// Its inner product with each machine's unexplained part.
+  std::vector<std::vector<double>> residuals_;
+  std::vector<std::vector<double>> probes_;
+  /// The columns of the factor.
+  std::vector<std::vector<double>> columns_;
+  /// Its squared distance from the span.
+  std::vector<double> distances_;
+  /// Its inner product with the first vector.
+  std::vector<double> anchor_;
+  int anchor_place_ = 0;
+};
+
+/// Up to `most` of the rows, at even intervals, after those already in `kept`.
+void thin(std::span<const int> rows, int most, std::vector<int>& kept) {
+  const int size = std::min(most, count(rows));
+  for (int k = 0; k < size; ++k) kept.push_back(rows[static_cast<int>(1.0 * k * count(rows) / size)]);
+}
+
+}  // namespace
+
+Task choose_basis(const Context& context, const Space& space, BasisRequest request, std::vector<int>& basis) {
+  constexpr int batch = 8;
+  const Tuning::Basis& tuning = context.tuning.basis;
+  Budget& budget = context.budget;
+  const auto evaluator = Evaluator::create(space, request.machines, request.precise, Queries::members);
+  const int machines = count(request.machines);
+  const int runs = 1 + ((request.size - 1) / tuning.greedy_vectors);
+  const auto part = [runs](int total, int run) { return static_cast<int>(1.0 * total * run / runs); };
+  for (int run = 0; run < runs; ++run) {
+    std::vector<int> candidates;
+    if (request.size <= tuning.probed_vectors && !budget.expired())
+      thin(request.probes, tuning.probes, candidates);
+    const int probes = count(candidates);
+    const int first = part(count(request.candidates), run);
+    const int last = part(count(request.candidates), run + 1);
+    thin(std::span(request.candidates).subspan(first, last - first), tuning.greedy_candidates, candidates);
+    context.paths.record(probes > 0 ? Path::probed_basis : Path::plain_basis);
+
+    Pursuit pursuit(context, space, candidates, machines);
+    for (int c = 0; c < count(candidates) && !budget.expired(); c += batch) {
+      const int size = std::min(batch, count(candidates) - c);
+      std::vector<double> values(size * machines);
+      evaluator->add(space.points(), std::span(candidates).subspan(c, size), values.data());
+      for (int r = 0; r < size; ++r) {
+        pursuit.set_values(c + r, &values[r * machines]);
+        if (c + r < probes) pursuit.add_probe();
+      }
+      budget.charge(size * evaluator->cost());
+      co_await budget;
+    }
+    pursuit.weigh_probes();
+    const int wanted = part(request.size, run + 1) - part(request.size, run);
+    for (int chosen = 0; chosen < wanted && (chosen < tuning.sketch_vectors || !budget.expired()); ++chosen) {
+      const int place = pursuit.choose(request.least_distance);
+      if (place < 0) break;
+      basis.push_back(candidates[place]);
+      co_await budget;
+    }
+  }
+}
+
+}  // namespace widemargin::primal

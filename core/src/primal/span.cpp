@@ -1,0 +1,152 @@
+#include "primal/span.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "primal/losses.h"
+#include "support/dense.h"
+
+namespace widemargin::primal {
+
+double least_pivot(const Space& space, int point, int anchor, double least) {
+  return std::max(least,
+                  Cholesky::resolution * (space.magnitude(point, true) + space.magnitude(anchor, true)));
+}
+
+Task Span::build(std::span<const int> candidates, double least) {
+  Budget& budget = context_->budget;
+  Panel<double> panel(*space_, candidates, Queries::members);
+  std::vector<double> anchor(panel.width());
+  std::vector<double> values(panel.width());
+  std::vector<int> lanes;
+  // The first candidate becomes zₘ. A few more join it even if time is up.
+  for (int lane = 0;
+       lane < count(candidates) && (lane < context_->tuning.basis.sketch_vectors || !budget.expired());
+       ++lane) {
+    const std::array out{lane == 0 ? anchor.data() : values.data()};
+    panel.evaluate(space_->points(), candidates.subspan(lane, 1), out.data());
+    if (lane == 0) continue;
+    lanes.push_back(lane);
+    std::vector<double> column(lanes.size());
+    for (int j = 0; j < count(lanes); ++j)
+      column[j] = (values[lanes[j]] - values[0]) - (anchor[lanes[j]] - anchor[0]);
+    if (own_gram_.factor.append(column, least_pivot(*space_, candidates[lane], candidates[0], least))) {
+      basis_.push_back(candidates[lane]);
+      own_gram_.columns.push_back(std::move(column));
+    } else {
+      lanes.pop_back();
+    }
+    budget.charge(panel.cost() + (0.2 * square(count(lanes))));
+    co_await budget;
+  }
+  basis_.push_back(candidates[0]);
+  width_ = count(basis_);
+  penalised_ = width_ - 1;
+  slice_ = batch;
+  gram_ = &own_gram_;
+
+  double largest = 0;
+  for (const int row : rows_) largest = std::max(largest, space_->magnitude(row, false));
+  context_->tuning.plan.suits_single(largest, largest) ? pack(single_) : pack(double_);
+}
+
+template <class T>
+void Span::pack(std::optional<Panel<T>>& panel) {
+  panel.emplace(*space_, basis_, Queries::members);
+  row_bytes_ = panel->width() * sizeof(T);
+  computing_work_ = panel->cost();
+  const double data_bytes = static_cast<double>(space_->points().matrix.values.size()) * sizeof(double);
+  capacity_ = std::max(context_->tuning.basis.cache_bytes, data_bytes) / row_bytes_;
+  room_ = std::min(capacity_, cache_bytes_ / row_bytes_);
+  slot_of_.assign(rows_.size(), -1);
+  vacant_.clear();
+  slots_.clear();
+  for (int r = 0; r < batch; ++r) slots_.emplace_back(row_bytes_);
+}
+
+bool Span::use_double() {
+  if (is_precise()) return false;
+  context_->paths.record(Path::double_features);
+  single_.reset();
+  pack(double_);
+  return true;
+}
+
+Expansion Span::expansion(std::span<const double> x) const {
+  Expansion expansion{basis_, {x.begin(), x.end()}, x.back()};
+  expansion.coef.back() = -std::accumulate(x.begin(), x.end() - 1, 0.0);
+  return expansion;
+}
+
+double Span::work(double examples) const {
+  return (examples * (20 + (0.2 * width_))) + (std::max(0.0, examples - capacity_) * computing_work_ / 2);
+}
+
+/// The others give up their places in the cache, if there is no other room.
+void Span::focus(std::span<const int> examples) {
+  auto kept = examples.begin();
+  for (int k = 0; k < count(slot_of_) && room_ < 1; ++k) {
+    if (kept != examples.end() && *kept == k) {
+      ++kept;
+    } else if (slot_of_[k] >= 0) {
+      context_->paths.record(Path::evicted_features);
+      vacant_.push_back(std::exchange(slot_of_[k], -1));
+    }
+  }
+}
+
+double Span::load(std::span<const int> examples) {
+  std::array<float*, batch> singles{};
+  std::array<double*, batch> doubles{};
+  std::array<int, batch> rows{};
+  int missing = 0;
+  loaded_.resize(examples.size());
+  for (int r = 0; r < count(examples); ++r) {
+    int& slot = slot_of_[examples[r]];
+    const bool cached = slot >= 0;
+    if (!cached && !vacant_.empty()) {
+      slot = vacant_.back();
+      vacant_.pop_back();
+    } else if (!cached && room_ >= 1) {
+      --room_;
+      slot = count(slots_);
+      slots_.emplace_back(row_bytes_);
+    }
+    loaded_[r] = slots_[slot >= 0 ? slot : r].data();
+    singles[missing] = reinterpret_cast<float*>(loaded_[r]);
+    doubles[missing] = reinterpret_cast<double*>(loaded_[r]);
+    rows[missing] = rows_[examples[r]];
+    missing += static_cast<int>(!cached);
+  }
+  if (missing > 0 && single_)
+    single_->evaluate(space_->points(), std::span(rows).first(missing), singles.data());
+  if (missing > 0 && double_)
+    double_->evaluate(space_->points(), std::span(rows).first(missing), doubles.data());
+  return (missing * computing_work_) + work(batch);
+}
+
+double Span::noise(std::span<const double> x) const {
+  const Expansion terms = expansion(x);
+  double variance = 0;
+  for (int j = 0; j < width_; ++j) variance += square(terms.coef[j] * space_->magnitude(basis_[j], false));
+  return context_->tuning.audit.error_safety * roundoff<float> * std::sqrt(variance);
+}
+
+/// Noise raises the loss of the rows at its corners, and moves the others' at random. It also blurs the
+/// gradient, which can hide a direction that would have helped.
+double Span::hidden_gap(std::span<const double> x, const Losses& losses) const {
+  if (is_precise()) return 0;
+  const double shift = noise(x);
+  const double rise = losses.loss(1, shift) + losses.loss(1, -shift) - (2 * losses.loss(1, 0));
+  const double squares = dot(losses.multipliers, losses.multipliers);
+  std::vector<double> blur(width_);
+  for (int j = 0; j < width_; ++j)
+    blur[j] = (j % 2 == 0 ? 1 : -1) * roundoff<float> * space_->magnitude(basis_[j], false);
+  return std::max(rise, 0.0) + (shift * std::sqrt(squares)) +
+         (squares * dual_norm_squared(std::move(blur)) / 2);
+}
+
+}  // namespace widemargin::primal
