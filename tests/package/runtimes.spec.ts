@@ -4,6 +4,7 @@ import { EdgeVM } from "@edge-runtime/vm";
 import { expect } from "@playwright/test";
 import { build } from "esbuild";
 import { Miniflare } from "miniflare";
+import { built } from "../embedding/fixtures.ts";
 import { serve } from "../embedding/server.ts";
 import { test as base } from "./project.ts";
 
@@ -153,4 +154,44 @@ test("Jest works with no configuration, on results from workers too", async ({ p
   });
   const report = await project.tool("jest", ["--json", "--runInBand", "--no-watchman"], "jest");
   expect(JSON.parse(report)).toMatchObject({ numPassedTests: 2, success: true });
+});
+
+test("under jsdom each error names what is missing, and the manual's set-up supplies it", async ({
+  project,
+  expected,
+}) => {
+  const [, environment] = (await readFile(built("docs/shipping.md"), "utf8")).match(/^```cjs\n(.+?)^```/ms);
+  await project.write({
+    "jsdom/package.json": "{}",
+    // A stand-in, which lacks what Jest 30's jsdom does.
+    "jsdom/node_modules/jest-environment-jsdom/index.js": `
+      const { TestEnvironment } = require(${JSON.stringify(built("node_modules/jest-environment-node"))});
+      const LACKING = ["TextDecoder", "TextEncoder", "DecompressionStream", "MessageChannel", "structuredClone", "setImmediate"];
+      exports.TestEnvironment = exports.default = class extends TestEnvironment {
+        constructor(...given) {
+          super(...given);
+          for (const name of LACKING) delete this.global[name];
+          this.global.process.getBuiltinModule = undefined;
+        }
+      };
+      exports.__esModule = true;`,
+    "jsdom/jsdom-environment.cjs": environment,
+    "jsdom/bare.test.js": `/** @jest-environment jest-environment-jsdom */ ${REQUIRING}
+      const lacks = (names) => ({ code: "unsupported", message: expect.stringContaining("needs " + names) });
+      test("fit", () => expect((${FIT})(full)).rejects.toMatchObject(lacks("TextDecoder and DecompressionStream")));
+      test.each(["json", "safetensors"])("%s", (end) =>
+        expect(light.loadModel(readFileSync("../model." + end))).rejects.toMatchObject(lacks("TextDecoder")));
+      test("a compact file, once it has TextDecoder", () => {
+        globalThis.TextDecoder = require("node:util").TextDecoder;
+        return expect(light.loadModel(readFileSync("../model.safetensors"))).rejects.toMatchObject(lacks("TextEncoder"));
+      });`,
+    "jsdom/set-up.test.js": `/** @jest-environment ./jsdom-environment.cjs */ ${REQUIRING}
+      test("every entry", async () => expect(await answers()).toEqual(${required(expected)}), 50_000);
+      test("a schema", () => {
+        const { X, y, schema } = readCsv("a,b\\n0,no\\n2,yes");
+        return full.SVC.fit(X, y, { schema });
+      });`,
+  });
+  const report = await project.tool("jest", ["--json", "--runInBand", "--no-watchman"], "jsdom");
+  expect(JSON.parse(report)).toMatchObject({ numPassedTests: 6, success: true });
 });

@@ -1,4 +1,5 @@
 import { SvmError } from "../common/errors.ts";
+import { needGlobals } from "./globals.ts";
 import { mergeStreams } from "./streams.ts";
 
 /** A WebAssembly module as scripts/build-wasm.mjs embeds it. */
@@ -28,9 +29,11 @@ function decode(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
+/** Node takes longer to load its web streams than to inflate. */
+const nodeZlib = () => globalThis.process?.getBuiltinModule?.("node:zlib");
+
 async function inflate({ base64, byteLength }: Binary): Promise<Uint8Array> {
-  // Node takes longer to load its web streams than to inflate.
-  const zlib = globalThis.process?.getBuiltinModule?.("node:zlib");
+  const zlib = nodeZlib();
   if (zlib)
     return zlib.inflateSync(
       globalThis.process.getBuiltinModule("node:buffer").Buffer.from(base64, "base64"),
@@ -49,12 +52,13 @@ async function inflate({ base64, byteLength }: Binary): Promise<Uint8Array> {
 }
 
 async function compile(binary: Binary): Promise<CompiledModule> {
+  // The glue decodes text.
+  needGlobals("TextDecoder", ...(nodeZlib() ? [] : (["DecompressionStream"] as const)));
   let bytes: Uint8Array<ArrayBuffer> | undefined;
   try {
     bytes = mergeStreams(await inflate(binary), binary.starts);
     return { name: binary.name, wasm: await WebAssembly.compile(bytes) };
   } catch (cause) {
-    compiled.delete(binary);
     // A valid module that will not compile has been forbidden, not misunderstood.
     const message =
       bytes && globalThis.WebAssembly?.validate(bytes)
@@ -66,7 +70,12 @@ async function compile(binary: Binary): Promise<CompiledModule> {
 
 /** Compiled at its first use, once for the calling thread and all of its workers. */
 export function compiledModule(binary: Binary): Promise<CompiledModule> {
-  const module = compiled.get(binary) ?? compile(binary);
+  const module =
+    compiled.get(binary) ??
+    compile(binary).catch((error) => {
+      compiled.delete(binary);
+      throw error;
+    });
   compiled.set(binary, module);
   return module;
 }

@@ -3,6 +3,7 @@
  * and the machines turned into columns. It names no member, so a new one needs nothing here.
  */
 import { allocate } from "../common/limits.ts";
+import { needGlobals } from "../engine/globals.ts";
 import { plain } from "../input/rows.ts";
 import { isObject } from "../input/values.ts";
 import { essentials } from "../prediction/essentials.ts";
@@ -38,6 +39,7 @@ function toColumn(cells: unknown[]): unknown {
 }
 
 export function writeBytes(model: ModelData): Uint8Array<ArrayBuffer> {
+  needGlobals("TextEncoder");
   const data = essentials(model);
   const { machines } = data;
   const { rows, columns: width, values, indptr, indices } = data.supportVectors;
@@ -110,5 +112,7 @@ function unfold(file: Uint8Array): Members {
   return { ...others, machines };
 }
 
-export const readBytes = (file: Uint8Array): ModelData =>
-  readDescription(orInvalid("it is cut short or damaged", () => unfold(file)));
+export function readBytes(file: Uint8Array): ModelData {
+  needGlobals("TextEncoder");
+  return readDescription(orInvalid("it is cut short or damaged", () => unfold(file)));
+}
