@@ -153,7 +153,43 @@ describe.skipIf(lacksPeers())("probabilities", () => {
   });
 });
 
+describe.skipIf(lacksPeers()).each([
+  [0, 1],
+  [1, 0],
+])("with the labels %i and %i", (...labels) => {
+  test.each([
+    ["-t 0", 1],
+    ["-t 2", 1000],
+  ])("f = 0 under %s gets svm-predict's label, and does when it is written again", async (flag, tied) => {
+    const X = [[0], [2], [tied]];
+    write("train", writeLibsvm(X.slice(0, 2), labels));
+    write("test", writeLibsvm(X, [0, 0, 0]));
+    run(`svm-train ${flag} train model`);
+    const expected = [...labels, labels[1]];
+    expect(svmPredict("", "test").flat()).toEqual(expected);
+    const model = await loadLibsvmModel(read("model"));
+    expect(model.predict(X)).toEqual(expected);
+    write("model", model.toLibsvm().model);
+    expect(svmPredict("", "test").flat()).toEqual(expected);
+  });
+});
+
 describe.skipIf(lacksPeers())("units", () => {
+  test("a zero-based model takes unscaled rows once its range file has the line that the error names", async () => {
+    const { train } = stage(undefined, inOwnUnits);
+    write(
+      "train",
+      read("train").replace(/ (\d+):/g, (_, index) => ` ${index - 1}:`),
+    );
+    write("scaled", run("svm-scale -s range train"));
+    run("svm-train -s 3 scaled model");
+    const load = (range) => loadLibsvmModel(read("model"), { range, zeroBased: true });
+    await expect(load(read("range"))).rejects.toThrow('"0 MIN MAX"');
+    const first = train.X.map(([value]) => value);
+    const model = await load(`${read("range")}0 ${Math.min(...first)} ${Math.max(...first)}\n`);
+    expectAgreement(model, train.X, 1e-4, "scaled");
+  });
+
   test("after svm-scale -y, a regression answers in the target's own", async () => {
     const { train, X } = stage(undefined, inOwnUnits);
     write("scaled", run("svm-scale -y 0 1 -s range train"));

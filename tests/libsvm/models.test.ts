@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadLibsvmModel, loadModel, OneClassSVM, SVC, SVR } from "widemargin";
-import { column, expectClose } from "../library/helpers.ts";
+import { column, expectClose, expectError } from "../library/helpers.ts";
 import { LINE, RANGE, THREE_CLASSES } from "./files.ts";
 import { inOwnUnits, sample } from "./helpers.ts";
 
@@ -41,14 +41,20 @@ describe("reading", () => {
     expect([...(await loadLibsvmModel(text, { zeroBased: true })).predict([[2, 1]])]).toEqual([6]);
   });
 
-  test("takes a zero-based model's range file, in which svm-scale leaves out index 0", async () => {
+  test("asks for the line for index 0 that svm-scale leaves out of a range file", async () => {
     const text = LINE.replace("1:1 2:1.5", "0:1 1:1.5");
     const predict = async (lines, row) =>
       (await loadLibsvmModel(text, { zeroBased: true, range: `x\n-1 1\n${lines}` })).predict([row]);
+    const refusal = {
+      code: "invalid-option",
+      option: "range",
+      message: expect.stringContaining("0 MIN MAX"),
+    };
+    await expect(predict("1 0 10\n", [2, 10])).rejects.toMatchObject(refusal);
     // Each row scales to (2, 1).
-    expectClose(await predict("1 0 10\n", [2, 10]), [6], 1e-12);
+    expectClose(await predict("1 0 10\n0 -1 1\n", [2, 10]), [6], 1e-12);
     expectClose(await predict("0 10 30\n1 0 10\n", [40, 10]), [6], 1e-12);
-    await expect(predict("2 0 10\n", [2, 10])).rejects.toThrow("another model's");
+    await expect(predict("0 10 30\n2 0 10\n", [2, 10])).rejects.toThrow("another model's");
   });
 
   test("gives a model with no record of training, which JSON keeps whole", async () => {
@@ -109,6 +115,22 @@ describe("writing", () => {
   test("refuses a kernel function", async () => {
     const model = await SVC.fit(column(0, 1), [0, 1], { kernel: (a, b) => a[0] * b[0] });
     expect(() => model.toLibsvm()).toThrow(expect.objectContaining({ code: "unsupported" }));
+  });
+
+  test("refuses class weights that decide with probabilities, but not either alone, or fills", async () => {
+    const { X, y } = sample(60, [0, 1]);
+    const classWeight = { 1: 5 };
+    const weighted = await SVC.fit(X, y, { classWeight, probability: true });
+    await expectError(
+      () => weighted.toLibsvm(),
+      { code: "unsupported" },
+      /class weights.*without probability/,
+    );
+    const equal = { classWeight: "balanced", probability: true };
+    for (const options of [{ classWeight }, { probability: true }, equal, { missing: "fill" }]) {
+      const model = await SVC.fit(X, y, options);
+      expect((await loadLibsvmModel(model.toLibsvm().model)).predict(X)).toEqual(model.predict(X));
+    }
   });
 
   test("keeps a regression with no support vectors", async () => {

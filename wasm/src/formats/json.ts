@@ -175,6 +175,7 @@ function fileValidator() {
     sigmoids: v.optional(doubles),
     sigmoidsByClass: v.optional(v.boolean()),
     classWeights: v.optional(doubles),
+    tieOrder: v.optional(indices),
     schema: v.optional(schemaValidator),
   });
 }

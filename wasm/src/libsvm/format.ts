@@ -13,7 +13,7 @@ export interface LibsvmFiles {
 }
 
 export interface LibsvmModelOptions {
-  /** What `svm-scale -s` saved. The model then takes unscaled rows. It needs a line `0 MIN MAX` added to scale an index 0. */
+  /** What `svm-scale -s` saved. The model then takes unscaled rows. An index 0 needs a line `0 MIN MAX` added. */
   range?: string | undefined;
   /** The label that each of the file's class numbers stands for: `labels[2]` for class 2. */
   labels?: readonly Label[] | undefined;

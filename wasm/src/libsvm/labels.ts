@@ -6,7 +6,8 @@ import { invalidOption, type Rule } from "../input/options.ts";
 import { compareLabels, isLabel } from "../input/targets.ts";
 import type { Lines } from "./lines.ts";
 
-export const LABELS: Rule = [v.array(v.unknown()), "an array with the label of each class number"];
+/** A function, so that a bundle which only writes files leaves it out. */
+export const labelsRule = (): Rule => [v.array(v.unknown()), "an array with the label of each class number"];
 
 /** The number of each class in a file, and the labels if those are not the numbers themselves. */
 export function fileLabels(classes: readonly Label[] | undefined): { numbers?: Label[]; labels?: Label[] } {

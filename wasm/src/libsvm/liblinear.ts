@@ -5,8 +5,9 @@ import { checkOptions } from "../input/options.ts";
 import { hyperplane } from "../prediction/evaluate.ts";
 import type { ModelData } from "../prediction/model-data.ts";
 import { checkFileValues } from "./format.ts";
-import { fileLabels, LABELS, readClasses } from "./labels.ts";
+import { fileLabels, labelsRule, readClasses } from "./labels.ts";
 import { Lines } from "./lines.ts";
+import { cannotHold, checkDecisionRule } from "./refusals.ts";
 
 /** A model as LIBLINEAR's `predict` reads it. */
 export interface LiblinearFiles {
@@ -36,24 +37,39 @@ const SOLVERS: Record<string, Pick<Params, "loss" | "penalty">> = {
   L1R_LR: { penalty: "l1" },
 };
 
-/** The solver's name only tells `predict` whether to classify, so the nearest one serves. */
-function solverOf({ classes, params }: ModelData): string {
+/** The solver's name only tells `predict` whether to classify and whether f is log-odds, so the nearest one serves. */
+function solverOf({ classes, params, sigmoids }: ModelData): string {
+  if (sigmoids) return params.penalty === "l1" ? "L1R_LR" : "L2R_LR";
   const family = Object.keys(SOLVERS).filter((name) => name.includes("SVR") === !classes);
   const sameLoss = family.filter((name) => params.loss && SOLVERS[name].loss === params.loss);
   return sameLoss.find((name) => SOLVERS[name].penalty === params.penalty) ?? sameLoss[0] ?? family[0];
 }
 
-/** With two classes f is positive for the file's first label, and for our last, so the labels descend. */
+/** A machine's weights, and then its intercept. With sigmoids they give the log-odds −(A f + B), since those decide. */
+function fileWeights(data: ModelData, machine: number, sign: number): Float64Array {
+  const { coef, intercept } = hyperplane(data, machine);
+  const [A, B] = data.sigmoids?.subarray(2 * machine) ?? [-1, 0];
+  return new Float64Array(data.columns + 1).map(
+    (_, column) => -sign * (column < data.columns ? A * coef[column] : A * intercept + B),
+  );
+}
+
+/** Of equal classes, `predict` takes the first in the file. With two, f is positive for the first, and 0 is the second's. */
 export function writeLiblinearModel(data: ModelData): LiblinearFiles {
-  const { classes, columns, machines } = data;
+  const { classes, columns, machines, oneVsRest } = data;
+  checkDecisionRule(data);
+  if (machines.length > 1 && !oneVsRest) cannotHold("machines for pairs of classes");
   checkFileValues(machines.length * columns);
-  const forms = machines.map((_, machine) => hyperplane(data, machine));
+  const order = [...(data.tieOrder ?? classes?.keys() ?? [0, 1])];
+  if (!oneVsRest) order.reverse();
+  const vectors = oneVsRest
+    ? order.map((number) => fileWeights(data, number, 1))
+    : [fileWeights(data, 0, order[0] ? 1 : -1)];
   const { numbers, labels } = fileLabels(classes);
-  const lines = [`solver_type ${solverOf(data)}`, `nr_class ${classes?.length ?? 2}`];
-  if (numbers) lines.push(`label ${(data.oneVsRest ? numbers : numbers.reverse()).join(" ")}`);
+  const lines = [`solver_type ${solverOf(data)}`, `nr_class ${order.length}`];
+  if (numbers) lines.push(`label ${order.map((number) => numbers[number]).join(" ")}`);
   lines.push(`nr_feature ${columns}`, "bias 1", "w");
-  for (let column = 0; column <= columns; column++)
-    lines.push(forms.map(({ coef, intercept }) => coef[column] ?? intercept).join(" "));
+  for (let column = 0; column <= columns; column++) lines.push(vectors.map((w) => w[column]).join(" "));
   return { model: `${lines.join("\n")}\n`, ...(labels && { labels }) };
 }
 
@@ -81,7 +97,11 @@ function parseHeader(lines: Lines): { solver: string; columns: number; bias: num
 
 /** Reads what LIBLINEAR's `train` writes. */
 export function parseLiblinearModel(text: string, options?: LiblinearModelOptions): ModelData {
-  const { labels } = checkOptions<LiblinearModelOptions>(options, { labels: LABELS }, "loadLiblinearModel");
+  const { labels } = checkOptions<LiblinearModelOptions>(
+    options,
+    { labels: labelsRule() },
+    "loadLiblinearModel",
+  );
   const lines = new Lines(text, "LIBLINEAR model");
   const { solver, columns, bias, numbers } = parseHeader(lines);
   const { classes, ranks } = readClasses(lines, numbers, labels);
@@ -117,5 +137,6 @@ export function parseLiblinearModel(text: string, options?: LiblinearModelOption
     })),
     oneVsRest: oneVsRest || undefined,
     sigmoids: solver.includes("_LR") ? Float64Array.from(vectors.flatMap(() => [-1, 0])) : undefined,
+    tieOrder: classes && Int32Array.from(oneVsRest ? ranks : ranks.reverse()),
   };
 }

@@ -4,7 +4,7 @@ import { BOOLEAN, checkOptions, invalidOption, type Rule } from "../input/option
 import { invalidModel } from "../prediction/check-data.ts";
 import { classPairs, type Machine, type ModelData, pairNumber } from "../prediction/model-data.ts";
 import { checkFileValues, type LibsvmModelOptions } from "./format.ts";
-import { LABELS, readClasses } from "./labels.ts";
+import { labelsRule, readClasses } from "./labels.ts";
 import { Lines } from "./lines.ts";
 import { type Header, parseHeader } from "./parse-header.ts";
 import { parseRange, type Range } from "./range.ts";
@@ -18,11 +18,11 @@ interface Vector {
   row: number;
 }
 
-const RULES: Record<keyof LibsvmModelOptions, Rule> = {
+const rules = (): Record<keyof LibsvmModelOptions, Rule> => ({
   range: [v.string(), "the text of the file that svm-scale -s saved"],
-  labels: LABELS,
+  labels: labelsRule(),
   zeroBased: BOOLEAN,
-};
+});
 
 function badOption(option: string, rule: string): never {
   throw invalidOption(option, `${option} ${rule}.`);
@@ -89,7 +89,7 @@ function pairUp({ rho, sigmoids, kind }: Header, groups: Vector[][], ranks: numb
 
 /** Reads what `svm-train` writes. */
 export function parseLibsvmModel(text: string, options?: LibsvmModelOptions): ModelData {
-  const given = checkOptions<LibsvmModelOptions>(options, RULES, "loadLibsvmModel");
+  const given = checkOptions<LibsvmModelOptions>(options, rules(), "loadLibsvmModel");
   const { range: rangeText, labels, zeroBased } = given;
   const lines = new Lines(text, "LIBSVM model");
   const header = parseHeader(lines);
@@ -123,6 +123,11 @@ export function parseLibsvmModel(text: string, options?: LibsvmModelOptions): Mo
   });
   for (const column of range?.columns.keys() ?? []) columns = Math.max(columns, column + 1);
   checkLimit(columns, limits.columns, "columns", "Renumber them.");
+  if (range && zeroBased && !range.columns.has(0) && vectors.some(({ indices }) => indices[0] === 0))
+    badOption(
+      "range",
+      'lacks index 0, which svm-scale scales but never saves. Add the line "0 MIN MAX" to its end, with the least and the greatest value of that index in the training file',
+    );
 
   const scaling = range && { center: new Float64Array(columns), factor: new Float64Array(columns) };
   if (scaling) for (const [c, pair] of range.columns) [scaling.center[c], scaling.factor[c]] = pair;
@@ -139,6 +144,9 @@ export function parseLibsvmModel(text: string, options?: LibsvmModelOptions): Mo
     coef.every(Number.isFinite) && Number.isFinite(intercept);
   if (!values.every(Number.isFinite) || !machines.every(finite))
     throw invalidModel("its numbers overflow when the range file's scaling is undone");
+  // LIBSVM gives f = 0 to the second label. Only plain sums and vanishing kernel values reach 0 without luck in
+  // rounding, so other models keep the core's quicker way to a label.
+  const canTie = !sigmoids && (kernel === "linear" || header.rho[0] === 0);
   return {
     kind,
     classes,
@@ -153,5 +161,6 @@ export function parseLibsvmModel(text: string, options?: LibsvmModelOptions): Mo
       : undefined,
     machines,
     sigmoids,
+    tieOrder: canTie && ranks.length === 2 && ranks[1] ? Int32Array.of(1, 0) : undefined,
   };
 }

@@ -18,7 +18,7 @@ function affine(lines: Lines, [lower, upper]: number[], [min, max]: number[]): A
   return lines.fail(`a range that can be scaled to ${lower} … ${upper}`, `${min} ${max}`);
 }
 
-/** Reads what `svm-scale -s` saves. It lists only the columns that varied. */
+/** Reads what `svm-scale -s` saves. It lists only the columns that varied, and never an index 0. */
 export function parseRange(text: unknown, firstIndex: number): Range {
   const lines = new Lines(text, "LIBSVM range");
   const interval = (): number[] => lines.numbers(lines.next(), 2);
@@ -27,8 +27,7 @@ export function parseRange(text: unknown, firstIndex: number): Range {
   if (target) [section] = lines.next();
   if (section !== "x") lines.fail('"x"', section);
   const bounds = interval();
-  // `svm-scale` saves no line for an index 0, so without one that column is taken as it is given.
-  const columns = new Map<number, Affine>(firstIndex === 0 ? [[0, [0, 1]]] : []);
+  const columns = new Map<number, Affine>();
   for (let words = lines.next(); words.length; words = lines.next()) {
     const column = lines.integer(words[0], firstIndex, "an index") - firstIndex;
     columns.set(column, affine(lines, bounds, lines.numbers(words, 3).slice(1)));

@@ -1,4 +1,3 @@
-import { SvmError } from "../common/errors.ts";
 import { isLinear } from "../common/kinds.ts";
 import type { Scaling } from "../engine/native.ts";
 import { usePredictor } from "../prediction/evaluate.ts";
@@ -13,6 +12,7 @@ import {
 } from "./format.ts";
 import { fileLabels } from "./labels.ts";
 import { writeRange } from "./range.ts";
+import { cannotHold, checkDecisionRule } from "./refusals.ts";
 
 /** Scales a row's entries. A zero in one of the `shifted` columns does not stay zero. */
 function scaled(entries: [number, number][], { center, factor }: Scaling, shifted: [number, number][]) {
@@ -40,25 +40,18 @@ function asRows(data: ModelData): ModelData {
 
 /**
  * LIBSVM's f = Σ coef k − rho is positive for the earlier label of a pair, and ours for the later.
- * Listing the labels in descending order therefore keeps every sign.
+ * Listing the labels in descending order therefore keeps every sign, and gives f = 0 to the smaller label.
  */
 export function writeLibsvmModel(data: ModelData): LibsvmFiles {
   const { kind } = data;
-  if (isLinear(kind))
-    throw new SvmError("unsupported", `A LIBSVM file holds support vectors, and ${kind} keeps none.`, {
-      remedy: "Use toLiblinear().",
-    });
-  const { classes, machines, sigmoids, scaling, supportVectors, training } = asRows(data);
   const { kernel, degree, gamma, coef0 } = data.params;
-  if (data.oneVsRest)
-    throw new SvmError("unsupported", "LIBSVM has no machines of one class against the rest.");
-  if (data.sigmoidsByClass)
-    throw new SvmError("unsupported", "LIBSVM has sigmoids for pairs, not for classes.");
-  if (typeof kernel === "function")
-    throw new SvmError(
-      "unsupported",
-      'LIBSVM cannot hold a kernel function. Fit with kernel: "precomputed".',
-    );
+  if (isLinear(kind)) cannotHold(`a ${kind}, which keeps no support vectors`, "Use toLiblinear().");
+  if (data.oneVsRest) cannotHold("machines of one class against the rest");
+  if (typeof kernel === "function") cannotHold("a kernel function", 'Fit with kernel: "precomputed".');
+  checkDecisionRule(data);
+  const { classes, machines, sigmoids, scaling, supportVectors, training } = asRows(data);
+  // Where the larger of two labels wins a tie, they ascend instead.
+  const sign = data.tieOrder?.[0] ? -1 : 1;
 
   // A support vector is listed under its class, with a coefficient against each other class.
   const count = classes?.length ?? 2;
@@ -67,9 +60,9 @@ export function writeLibsvmModel(data: ModelData): LibsvmFiles {
     const pair = pairNumber(count - 1 - j, count - 1 - i, count);
     machines[pair].coef.forEach((coef, s) => {
       const vector = machines[pair].support[s];
-      const [group, against] = coef > 0 || !classes ? [groups[i], j - 1] : [groups[j], i];
+      const [group, against] = sign * coef > 0 || !classes ? [groups[i], j - 1] : [groups[j], i];
       const coefs = group.get(vector) ?? Array(count - 1).fill(0);
-      coefs[against] = coef;
+      coefs[against] = sign * coef;
       group.set(vector, coefs);
     });
     return pair;
@@ -102,10 +95,10 @@ export function writeLibsvmModel(data: ModelData): LibsvmFiles {
     coef0: hasCoef0 && [coef0],
     nr_class: [count],
     total_sv: [vectors.length],
-    rho: order.map((pair) => -machines[pair].intercept),
-    label: numbers?.reverse(),
+    rho: order.map((pair) => -sign * machines[pair].intercept),
+    label: sign < 0 ? numbers : numbers?.reverse(),
     probA: sigmoids && order.map((pair) => sigmoids[2 * pair]),
-    probB: sigmoids && order.map((pair) => sigmoids[2 * pair + 1]),
+    probB: sigmoids && order.map((pair) => sign * sigmoids[2 * pair + 1]),
     nr_sv: classes && groups.map((group) => group.size),
   };
   const head = Object.entries(header).map(([key, values]) => (values ? `${key} ${values.join(" ")}\n` : ""));

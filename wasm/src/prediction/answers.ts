@@ -48,11 +48,19 @@ function perClass(values: Float64Array, { classes }: ModelData): number[][] {
 
 export const decisionFunction: Question<Float64Array> = { output: decisionValues, read: (values) => values };
 
+/** The class whose f is the largest in a row, and the first of equals. Of two classes, the earlier one's f is 0. */
+function firstLargest(values: Float64Array, row: number, tieOrder: Int32Array): number {
+  const f = (number: number): number =>
+    tieOrder.length > 2 ? values[row * tieOrder.length + number] : number * values[row];
+  return tieOrder.reduce((best, number) => (f(number) > f(best) ? number : best));
+}
+
 export const predictClass: Question<Label[]> = {
-  output: () => "classify",
-  read(numbers, { classes = [] }) {
-    const labels = new Array<Label>(numbers.length);
-    for (let row = 0; row < numbers.length; row++) labels[row] = classes[numbers[row]];
+  output: ({ tieOrder }) => (tieOrder ? "decisionValues" : "classify"),
+  read(values, { classes = [], machines, tieOrder }) {
+    const labels = new Array<Label>(values.length / (tieOrder ? machines.length : 1));
+    for (let row = 0; row < labels.length; row++)
+      labels[row] = classes[tieOrder ? firstLargest(values, row, tieOrder) : values[row]];
     return labels;
   },
 };
@@ -67,7 +75,16 @@ export const predictNovelty: Question<(1 | -1)[]> = {
   read: (values) => plain(values).map((f) => (f >= 0 ? 1 : -1)),
 };
 
-export const classScores: Question<number[][]> = { output: () => "classScores", read: perClass };
+export const classScores: Question<number[][]> = {
+  output: () => "classScores",
+  read(values, data) {
+    const rows = perClass(values, data);
+    // The core gives the one vote of f = 0 to the earlier class.
+    if (data.tieOrder?.[0] && !data.oneVsRest && !data.sigmoids)
+      for (const row of rows) if (!row[1]) row.reverse();
+    return rows;
+  },
+};
 
 export const predictProba: Question<number[][]> = {
   output({ sigmoids }) {

@@ -32,6 +32,7 @@ export function checkModelData(data: ModelData): ModelData {
     oneVsRest,
     sigmoids,
     classWeights,
+    tieOrder,
     schema,
   } = data;
   checkLimit(columns, limits.columns, "columns in the model", "Is the file damaged?");
@@ -74,6 +75,13 @@ export function checkModelData(data: ModelData): ModelData {
     !classWeights ||
       (!!sigmoids && classWeights.length === classes.length && classWeights.every((weight) => weight > 0)),
     "classWeights needs sigmoids, and a value above 0 for each class",
+  );
+  insist(
+    !tieOrder ||
+      ((oneVsRest || contests === 1) &&
+        tieOrder.length === classes.length &&
+        ascendsBelow(tieOrder.toSorted(), classes.length)),
+    "tieOrder needs each class once, and two classes or oneVsRest",
   );
   // A machine without weights is a sum over support vectors, which a model of weights alone does not have.
   const weightsAlone = !supportCount(data) && machines.some(({ weights }) => weights?.some(Boolean));

@@ -45,6 +45,11 @@ export interface ModelData {
   readonly sigmoidsByClass?: boolean;
   /** With `sigmoids`, the largest weight × probability decides. Absent means equal weights. */
   readonly classWeights?: Float64Array;
+  /**
+   * For an imported model of two classes or `oneVsRest`, which decides as its own program does: the largest f wins,
+   * whatever the `sigmoids`, and of equals the first of these class numbers. Otherwise the smallest label wins a tie.
+   */
+  readonly tieOrder?: Int32Array;
   readonly schema?: Schema;
 }
 

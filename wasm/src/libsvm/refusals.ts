@@ -1,0 +1,16 @@
+import { SvmError } from "../common/errors.ts";
+import type { ModelData } from "../prediction/model-data.ts";
+
+export function cannotHold(part: string, remedy = "Use toBytes()."): never {
+  throw new SvmError("unsupported", `This format cannot hold ${part}.`, { remedy });
+}
+
+/** Refuses the ways to decide that neither program has, since the file would give other labels. */
+export function checkDecisionRule({ classWeights, sigmoidsByClass }: ModelData): void {
+  if (classWeights)
+    cannotHold(
+      "the class weights by which this model's probabilities decide",
+      "Fit without probability, or use toBytes().",
+    );
+  if (sigmoidsByClass) cannotHold("sigmoids for each class's votes");
+}
