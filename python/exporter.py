@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
+import re
+import unicodedata
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
-
-Floats = NDArray[np.float64]
-# A model in widemargin's JSON format, with arrays in place of its lists.
-File = dict[str, Any]
+from probes import UNWRITTEN, File, Floats, disagreement
 
 _ESTIMATORS = ("SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM", "LinearSVC", "LinearSVR")
 _KERNELS = ("linear", "poly", "rbf", "sigmoid")
@@ -28,10 +28,17 @@ def to_widemargin(model: object) -> str:
     The steps before them may be scalers, `SimpleImputer`, `"passthrough"`, and a
     `ColumnTransformer` of those. The names of a DataFrame's columns become the model's `schema`.
 
+    Before it returns, it tries the file and the model on a few made-up rows.
+
     Raises:
-        ValueError: naming the part of the model that cannot be carried.
+        ValueError: naming the part of the model that cannot be carried, or the method that answers otherwise.
     """
     file = {"format": "widemargin", "version": 2, **_export(model, None)}
+    if fault := disagreement(model, file):
+        _refuse(model, f"{fault}. Fit it without any subclass or patch, such as Intel's, that changes a step")
+    if file["names"]:
+        file["schema"] = _schema(file, file["names"])
+    file = _without(file, *UNWRITTEN)
     return json.dumps(file, default=lambda array: array.tolist(), allow_nan=False, separators=(",", ":"))
 
 
@@ -159,6 +166,10 @@ def _export(model: Any, columns: _Columns | None) -> File:
     _refuse(model, f"the estimator must be one of {', '.join(_ESTIMATORS)}")
 
 
+def _without(file: File, *names: str) -> File:
+    return {name: member for name, member in file.items() if name not in names}
+
+
 def _calibrated(model: Any, columns: _Columns | None) -> File:
     only, *others = _fitted(model, "calibrated_classifiers_")
     if model.method != "sigmoid":
@@ -168,10 +179,10 @@ def _calibrated(model: Any, columns: _Columns | None) -> File:
     file = _export(only.estimator, columns)
     if not hasattr(only.estimator, "decision_function") or file["classes"] != _labels(model):
         _refuse(model, "its estimator must have decision_function, and the same classes")
+    file = _without(file, "classWeights", "tieOrder")
     file["sigmoids"] = [value for sigmoid in only.calibrators for value in (sigmoid.a_, sigmoid.b_)]
     if len(file["classes"]) > 2 and not file.get("oneVsRest"):
-        shapes = [value for name, value in only.estimator.get_params().items() if name.endswith("function_shape")]
-        if "ovo" in shapes:
+        if file["byPair"]:
             _refuse(model, 'it needs a score for each class, so use decision_function_shape="ovr"')
         file["sigmoidsByClass"] = True
     return file
@@ -185,10 +196,12 @@ def _one_vs_rest(model: Any, columns: _Columns | None) -> File:
         _refuse(model, "its estimators must be linear classifiers")
     if any(file.get(part) != first.get(part) for file in others for part in ("scaling", "fill")):
         _refuse(model, "its estimators scale the columns differently, so put the scaler before it")
-    joined = {**first, "classes": _labels(model), "machines": [file["machines"][0] for file in files]}
+    joined = {**_without(first, "tieOrder"), "classes": _labels(model), "machines": [f["machines"][0] for f in files]}
+    if "cancelled" in first:
+        joined["cancelled"] = sum(file["cancelled"] for file in files)
     if "sigmoids" in first:
         joined["sigmoids"] = np.concatenate([file["sigmoids"] for file in files])
-    return {**joined, "oneVsRest": True} if others else joined
+    return {**_without(joined, "classWeights"), "oneVsRest": True, "byPair": False} if others else joined
 
 
 def _labels(model: Any) -> list[Any]:
@@ -209,13 +222,14 @@ def _estimator(svm: Any, columns: _Columns | None) -> File:
     _fitted(svm, "intercept_")
     columns = columns or _Columns.given_to(svm)
     file: File = {"kind": next(name for name in _ESTIMATORS if _is(svm, name)), **_input(svm, columns)}
+    file["byPair"] = getattr(svm, "decision_function_shape", None) == "ovo"
     if hasattr(svm, "classes_"):
         file["classes"] = _labels(svm)
     several = len(file.get("classes", [])) > 2
     if several and _is(svm, "LinearSVC"):
         file["oneVsRest"] = True
-    if np.size(getattr(svm, "_probA", [])):
-        file["sigmoids"] = np.c_[svm._probA, -svm._probB].ravel()
+    if _is(svm, "SVC", "NuSVC"):
+        file.update(_decision_rule(svm))
     if kernel != "linear":
         file["params"] = {"kernel": kernel, "gamma": svm._gamma, "degree": svm.degree, "coef0": svm.coef0}
         return {**file, "machines": _expansions(svm), "supportVectors": _support_vectors(svm, columns)}
@@ -224,12 +238,29 @@ def _estimator(svm: Any, columns: _Columns | None) -> File:
     weights = sign * columns.by_input(np.atleast_2d(_dense(svm.coef_)))
     intercepts = sign * np.broadcast_to(_dense(svm.intercept_), len(weights))
     machines = [{"weights": w, "intercept": b} for w, b in zip(weights, intercepts)]
+    if hasattr(svm, "dual_coef_"):
+        # abs() tidies a sparse matrix in place.
+        sizes = abs(svm.support_vectors_.copy())
+        file["cancelled"] = columns.by_input(np.abs(_dense(svm.dual_coef_)).sum(axis=0) @ sizes)
     return {**file, "params": {"kernel": "linear", "gamma": 1}, "machines": machines}
+
+
+def _decision_rule(svm: Any) -> File:
+    """The members that say how the f of an `SVC` or a `NuSVC` becomes a label."""
+    if hasattr(svm, "predict_proba") and np.size(svm._probA):
+        rule = {"sigmoids": np.c_[svm._probA, -svm._probB].ravel()}
+        # The sigmoids undo the class weights, so by probability alone a rare class would never be predicted.
+        weights = _dense(svm.class_weight_)
+        weighted = _is(svm, "SVC") and 0 < weights.min() < weights.max()
+        return {**rule, "classWeights": weights} if weighted else rule
+    # It gives f = 0 to the later class. Only plain sums and vanishing kernel values reach 0 without luck in rounding.
+    can_tie = svm.kernel == "linear" or not svm.intercept_[0]
+    return {"tieOrder": [1, 0]} if len(svm.classes_) == 2 and can_tie else {}
 
 
 def _input(svm: object, columns: _Columns) -> File:
     """The members that say what a row is, and what is done to it before the kernel."""
-    file: File = {"columns": columns.inputs}
+    file: File = {"columns": columns.inputs, "names": columns.names}
     center, factor = columns.by_input(columns.center), columns.by_input(columns.factor)
     if center.any() or (factor != 1).any():
         file["scaling"] = {"center": center.tolist(), "factor": factor.tolist()}
@@ -238,12 +269,27 @@ def _input(svm: object, columns: _Columns) -> File:
         if unfilled.any():
             _refuse(svm, "only some of its columns pass through a SimpleImputer, so impute all or none")
         file["fill"] = columns.by_input(columns.fill).tolist()
-    if columns.names:
-        features = [{"name": name} for name in columns.names]
-        file["schema"] = {"features": features, "columns": columns.names, "header": True}
-        if "fill" in file:
-            file["schema"]["version"] = 2
     return file
+
+
+def _schema(file: File, names: list[str]) -> File:
+    """How to read what `DataFrame.to_csv` writes."""
+    columns, uses = [], Counter[str]()
+    for name in map(_tidy, names):
+        uses[name] += 1
+        columns.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
+    factors = file["scaling"]["factor"] if "scaling" in file else [1] * len(names)
+    # A dropped column may hold anything. As text with one category, it keeps its place in the row.
+    features = [{"name": name} if kept else {"name": name, "categories": [""]} for name, kept in zip(columns, factors)]
+    schema = {"features": features, "columns": columns, "header": True, "delimiter": ",", "decimal": "."}
+    return {**schema, "version": 2} if "fill" in file else schema
+
+
+def _tidy(name: str) -> str:
+    """A heading as `readCsv` knows it, without the differences that nobody sees or means."""
+    name = " ".join(re.sub("[\0\u200b\ufeff]", "", unicodedata.normalize("NFC", name)).split())
+    name = name.lower() if name.lower() in ("true", "false") else re.sub(r"^(-?[0-9]+)\.0+$", r"\1", name)
+    return name.removeprefix("# ")
 
 
 def _expansions(svm: Any) -> list[File]:

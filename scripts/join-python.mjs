@@ -3,6 +3,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "./shell.mjs";
 
+/** Each comes after those that it imports. The docstring of one with a public function starts with its call. */
+const MODULES = ["probes", "exporter", "widget"];
+
 /** A one-line docstring, the imports, and the rest. */
 const PARTS = /^"""(.+)"""\n((?:\n|(?:import|from) .+\n)+)([\s\S]+)$/;
 
@@ -17,13 +20,15 @@ function mergeImports(lines) {
 }
 
 export function joinPython() {
-  const modules = ["exporter.py", "widget.py"].map((name) => {
-    const [, summary, imports, body] = readFileSync(join(root, "python", name), "utf8").match(PARTS);
-    return { summary, imports: imports.split("\n").filter(Boolean), body };
+  const modules = MODULES.map((name) => {
+    const [, summary, imports, body] = readFileSync(join(root, "python", `${name}.py`), "utf8").match(PARTS);
+    const isForeign = (line) => line && !MODULES.includes(line.split(" ")[1]);
+    return { summary, imports: imports.split("\n").filter(isForeign), body };
   });
+  const publicSummaries = modules.map(({ summary }) => summary).filter((summary) => summary.startsWith("`"));
   return `"""widemargin for Python. Put this file beside your script or notebook. It needs NumPy alone.
 
-${modules.map(({ summary }) => summary).join("\n")}
+${publicSummaries.join("\n")}
 
 Part of widemargin, under the MIT licence.
 """

@@ -23,14 +23,63 @@ from widemargin import to_widemargin
 
 warnings.simplefilter("ignore")
 
+
+class Squashing(StandardScaler):
+    def transform(self, X):
+        return np.arcsinh(super().transform(X))
+
+
+class Clipping(StandardScaler):
+    def transform(self, X):
+        return super().transform(X).clip(-4, 4)
+
+
+class Positive(StandardScaler):
+    def transform(self, X):
+        return super().transform(np.log(X))
+
+
+class Harmless(StandardScaler):
+    def transform(self, X):
+        return super().transform(X) * 1
+
+
+class Wary(SVC):
+    def predict(self, X):
+        return self.classes_[np.argmax(self.decision_function(X) * [1, 1, 0.3], axis=1)]
+
+
+class Patched(SVC):
+    """As under Intel's patch_sklearn(): the probabilities come from elsewhere, and the sigmoids are zeros."""
+
+    def fit(self, X, y):
+        self.calibrated_ = CalibratedClassifierCV(SVC(), ensemble=False).fit(X, y)
+        super().fit(X, y)
+        self._probA = self._probB = 0 * self._probA
+        return self
+
+    def predict_proba(self, X):
+        return self.calibrated_.predict_proba(X)
+
+
+def untidy(rows):
+    frame = pd.DataFrame(np.array(rows, dtype=float), columns=[" a", "410.0", "a"])
+    frame["# e\u0301\u00a0 f"] = (frame["a"] * 1000).round(3)
+    frame["TRUE"] = frame[" a"] * frame["410.0"]
+    frame.insert(1, "who", [f"Doe, no. {row}" for row in range(len(frame))])
+    return frame
+
+
 FORMS = {
     "dense": lambda rows: np.array(rows, dtype=float),
     "sparse": csr_matrix,
     "frame": lambda rows: pd.DataFrame(np.array(rows, dtype=float)).add_prefix("größe "),
+    "spectrum": lambda rows: pd.DataFrame(np.array(rows, dtype=float), columns=["410.0", "420.0", "430.0"]),
+    "untidy": untidy,
 }
 
 
-def answers(recipe, X, y, test, form):
+def answers(recipe, X, y, test, form="dense"):
     read = FORMS[form]
     model = eval(recipe, globals(), {"X": read(X), "y": y})
     if not recipe.endswith("# unfitted"):
@@ -40,6 +89,8 @@ def answers(recipe, X, y, test, form):
         found = {"json": to_widemargin(model), "unchanged": pickle.dumps(model) == before}
     except ValueError as error:
         return {"refusal": str(error)}
+    if isinstance(table := read(test), pd.DataFrame):
+        found["csv"] = [table.to_csv(), table.to_csv(index=False)]
     for method in ("predict", "decision_function", "predict_proba"):
         if hasattr(model, method):
             found[method] = getattr(model, method)(read(test)).tolist()

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { loadModel } from "widemargin";
 import { readCsv } from "widemargin/data";
-import { expectClose } from "../library/helpers.ts";
+import { clouds, expectClose } from "../library/helpers.ts";
 import { expectSameLabels, inOwnUnits, sample } from "../libsvm/helpers.ts";
 import { lacksPeers, workshop } from "./peers.ts";
 
@@ -58,6 +58,8 @@ const CARRIED = [
     TWO,
     "frame",
   ],
+  ["make_pipeline(Harmless(), SVC())", TWO],
+  ["SVC(decision_function_shape='ovo')", TWO],
   ["SVC(break_ties=True)", FOUR, "sparse"],
   ["SVC(kernel='linear', break_ties=True)", FOUR, "sparse"],
   ["make_pipeline(StandardScaler(with_mean=False), SVR())", undefined, "sparse"],
@@ -86,7 +88,47 @@ const REFUSED = [
   ["CalibratedClassifierCV(SVC(), ensemble=True)", /CalibratedClassifierCV: .*ensemble=False/],
   ["CalibratedClassifierCV(SVC(), ensemble=False, method='isotonic')", /isotonic/],
   ["CalibratedClassifierCV(SVC(decision_function_shape='ovo'), ensemble=False)", /"ovr"/],
+  ["CalibratedClassifierCV(FrozenEstimator(SVC(decision_function_shape='ovo').fit(X, y)))", /"ovr"/],
+  [
+    "CalibratedClassifierCV(GridSearchCV(SVC(), {'decision_function_shape': ['ovo']}), ensemble=False)",
+    /"ovr"/,
+  ],
+  ["Patched(probability=True)", /Patched: the file would not give what its predict_proba gives/],
+  ["Wary()", /Wary: the file would not give what its predict gives/],
+  ["make_pipeline(Squashing(), SVC())", /Pipeline: the file would not give/],
+  ["make_pipeline(Clipping(), LinearSVC())", /Pipeline: the file would not give/],
+  ["make_pipeline(Clipping(), CalibratedClassifierCV(LinearSVC(), ensemble=False))", /predict_proba/],
+  ["make_pipeline(MinMaxScaler((1, 2)), Positive(), SVC())", /fails on rows of numbers/],
 ];
+
+const rare = (rows, seed) => {
+  const { X, y } = clouds(rows, { apart: 1, seed });
+  const kept = (_, row) => y[row] === 0 || row % 20 < 2;
+  return { X: X.filter(kept), y: y.filter(kept) };
+};
+
+/** Each of these has a test of its own. */
+const SPECIAL = {
+  tie: { recipe: "SVC(kernel='linear')", X: [[0], [2]], y: ["a", "b"], test: [[0.5], [1], [1.5]] },
+  cancelled: { recipe: "SVC(kernel='linear')", X: [[0.1], [0.2], [0.3], [0]], y: [0, 0, 1, 1], test: [[1]] },
+  pairs: {
+    recipe: "SVC(decision_function_shape='ovo')",
+    ...sample(120, THREE),
+    test: sample(100, THREE, 2).X,
+  },
+  weighted: {
+    recipe: "SVC(class_weight='balanced', probability=True, random_state=0)",
+    ...rare(1000, 1),
+    test: rare(1000, 2).X,
+  },
+  spectrum: { recipe: "SVR()", ...sample(120), test: sample(100).X, form: "spectrum" },
+  untidy: {
+    recipe: "make_pipeline(make_column_transformer(('drop', ['who']), remainder=StandardScaler()), SVR())",
+    ...sample(120),
+    test: sample(100).X,
+    form: "untidy",
+  },
+};
 
 /** Gaps here and there, and a last column that has no value at all. */
 const withGaps = ({ X, y }) => ({
@@ -107,8 +149,43 @@ describe.skipIf(lacksPeers())("widemargin.py", () => {
   beforeAll(() => {
     write("widemargin.py", source("../../dist/widemargin.py"));
     write("export_cases.py", source("export_cases.py"));
-    write("data.json", JSON.stringify(cases));
+    write("data.json", JSON.stringify([...cases, ...Object.values(SPECIAL)]));
     answers = JSON.parse(run("python export_cases.py"));
+  });
+
+  async function special(name) {
+    const found = answers[cases.length + Object.keys(SPECIAL).indexOf(name)];
+    expect(found.refusal).toBeUndefined();
+    return { ...found, model: await loadModel(found.json), X: SPECIAL[name].test };
+  }
+
+  test("a row on the boundary gets scikit-learn's label", async () => {
+    const { model, X, predict } = await special("tie");
+    expect([model.predict(X), predict]).toEqual(Array(2).fill(["a", "b", "b"]));
+  });
+
+  test("a model whose weights are only rounding is carried", async () => {
+    const { model, X, decision_function: f } = await special("cancelled");
+    expectClose([...model.coef, ...model.decisionFunction(X)], [0, ...f], 1e-12);
+  });
+
+  test("a model that shows f by pair is carried", async () => {
+    const { model, X, predict } = await special("pairs");
+    expectSameLabels(model, X, predict, 0);
+  });
+
+  test("with probabilities, class weights still flag the rare class", async () => {
+    const { model, X, predict, predict_proba: probabilities } = await special("weighted");
+    const flagged = (labels) => labels.filter(Boolean).length;
+    const changed = flagged(model.predict(X).map((label, row) => label !== predict[row]));
+    expect(flagged(probabilities.map(([, p]) => p > 0.5))).toBeLessThan(flagged(predict) / 2);
+    expect(changed).toBeLessThan(flagged(predict) / 5);
+  });
+
+  test.each(["spectrum", "untidy"])("the schema reads the %s DataFrame's own CSV", async (name) => {
+    const { model, csv, predict } = await special(name);
+    for (const text of csv)
+      expectClose(model.predict(readCsv(text, { schema: model.schema }).X), predict, 1e-9);
   });
 
   test.each(numbered.slice(0, CARRIED.length))("carries %s", async (recipe, at) => {
