@@ -9,7 +9,7 @@ import * as esbuild from "esbuild";
 import * as vite from "vite";
 import { joinPython } from "./join-python.mjs";
 import { root } from "./shell.mjs";
-import { tighten } from "./tighten.mjs";
+import { compactTemplates, tighten } from "./tighten.mjs";
 
 const path = (...parts) => join(root, ...parts);
 const read = (name) => readFile(path(name), "utf8");
@@ -23,7 +23,7 @@ const legalComment = `/*!\n${licence}\n${notices}*/`;
 /** Lit needs a DOM as it loads. `customElements` alone proves nothing, since Lit defines it on a server. */
 const CAN_DEFINE = `globalThis.document && globalThis.customElements && !customElements.get("wide-margin")`;
 
-async function bundleElement(contents, options) {
+async function bundleElement(contents, { plugins = [], ...options }) {
   const { outputFiles } = await esbuild.build({
     stdin: { contents, resolveDir: path("web/src") },
     bundle: true,
@@ -31,6 +31,7 @@ async function bundleElement(contents, options) {
     target: "es2022",
     legalComments: "none",
     write: false,
+    plugins: [compactTemplates, ...plugins],
     ...options,
   });
   return `${banner}\n${tighten(outputFiles[0].text, options.format)}\n`;
