@@ -73,7 +73,7 @@ test("the two terms of the objective add up to the solver's", async ({ page }) =
   await open(page, "sample=overlapping");
   const objective = await ofModel(page, (model) => model.summary.primalObjective);
   await expect(page.locator(".street-objective .street-title span")).toHaveText(
-    String(+objective.toPrecision(3)),
+    String(+objective.toPrecision(4)),
   );
 });
 

@@ -1,7 +1,9 @@
 // What is written agrees with what is drawn, also off the usual paths.
 import { expect, test } from "@playwright/test";
-import { open, press } from "./helpers.ts";
-import { openView, scoreAt, tableRows, total } from "./views/reading.ts";
+import { formatCost } from "../../web/src/text/format.ts";
+import { hasColor } from "./drawing.ts";
+import { open, pixelOf, press } from "./helpers.ts";
+import { openView, scoreAt, solution, tableRows, total } from "./views/reading.ts";
 
 const QUADRATIC = "sample=unbalanced&kernel=poly&degree=2";
 
@@ -120,4 +122,92 @@ test("no text on a small plot covers other text", async ({ page }) => {
       view,
     ).toEqual([]);
   }
+});
+
+for (const [settings, views] of [
+  ["sample=moons&count=120&gamma=10&c=1000", ["street", "kkt", "sweep", "steps"]],
+  ["sample=overlapping&count=120&c=1000", ["street", "kkt", "sweep", "challenge"]],
+]) {
+  test(`every view gives one objective: ${settings}`, async ({ page }) => {
+    await openView(page, "kkt", settings);
+    const objective = formatCost((await solution(page)).dual);
+    const places = {
+      street: [".street-objective .street-title span", objective],
+      kkt: [".formula", `primal=${objective},dual=${objective}`],
+      sweep: [".formula", `=${objective}`],
+      steps: [".side", `of ${objective}`],
+      challenge: [".side .chart", objective],
+    };
+    for (const view of views) {
+      await page.locator(`#tab-${view}`).click();
+      await expect(page.locator(places[view][0]), view).toContainText(places[view][1]);
+    }
+  });
+}
+
+test("where w = 0, the sweep gives no width either", async ({ page }) => {
+  await openView(page, "sweep", QUADRATIC);
+  await expect(page.locator(".side .chart")).toContainText("none, as w = 0");
+  await expect(page.locator(".side")).not.toContainText(/\de\d/);
+});
+
+test("the exercise says that a finite C adds a point, and tells point C from C", async ({ page }) => {
+  await open(page, "sample=exercise");
+  await page.getByRole("slider", { name: /^C/ }).press("ArrowLeft");
+  await expect(page.getByText("A finite C has added a sixth point")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Undo" })).toBeDisabled();
+  await press(page, "Table of points");
+  await expect(page.locator(".twin tbody th")).toHaveText(["A", "B", "Point C", "D", "E", "F"]);
+});
+
+test("the probe and the challenge's line start among points that were typed far away", async ({ page }) => {
+  await open(page, "c=Infinity&points=0,0,-1;1,1,1");
+  for (const place of [
+    ["165", "62"],
+    ["180", "80"],
+  ]) {
+    await page.getByRole("application").press("n");
+    for (const [axis, name] of ["x₁", "x₂"].entries()) {
+      await page.getByLabel(name).fill(place[axis]);
+      await page.keyboard.press("Enter");
+    }
+  }
+  await press(page, "Fit to points");
+  const plot = await page.locator(".plot").boundingBox();
+  for (const view of ["probe", "challenge"]) {
+    await page.locator(`#tab-${view}`).click();
+    await expect(page.locator(".handle").first()).toBeVisible();
+    for (const handle of await page.locator(".handle").all()) {
+      // One that is off the plot is shown on its rim.
+      const { x, y, width, height } = await handle.boundingBox();
+      expect(Math.min(x - plot.x, plot.x + plot.width - x - width)).toBeGreaterThan(0);
+      expect(Math.min(y - plot.y, plot.y + plot.height - y - height)).toBeGreaterThan(0);
+    }
+  }
+});
+
+test("a drag trains in the worker, and its point follows while no model arrives", async ({ page }) => {
+  await page.addInitScript(() => {
+    const { postMessage } = Worker.prototype;
+    globalThis.held = [];
+    Worker.prototype.postMessage = function (...given) {
+      const send = () => postMessage.apply(this, given);
+      if (globalThis.holding && given[0].type === "run") held.push(send);
+      else send();
+    };
+  });
+  await open(page, "sample=moons&count=500");
+  const { points, b } = await solution(page);
+  const [from, to] = [points.find(({ a }) => a > 0), { x: -3.6, y: -2.2 }];
+  const [start, end] = [await pixelOf(page, from), await pixelOf(page, to)];
+  await page.evaluate(() => Object.assign(globalThis, { holding: true }));
+  await page.mouse.move(start.x, start.y);
+  await page.mouse.down();
+  await page.mouse.move(end.x, end.y, { steps: 3 });
+  await expect.poll(() => hasColor(page, `class-${from.t > 0 ? 1 : 0}`, [to], 2)).toEqual([true]);
+  expect(await page.evaluate(() => held.length)).toBeGreaterThan(0);
+  expect((await solution(page)).b).toBe(b);
+  await page.evaluate(() => Object.assign(globalThis, { holding: false }));
+  await page.mouse.up();
+  await expect.poll(async () => (await solution(page)).b).not.toBe(b);
 });

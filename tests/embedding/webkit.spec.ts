@@ -21,7 +21,12 @@ test("WebKit drags a point, gives Node's bits, and shows every step of the lesso
     const { X, y, options, weights } = JSON.parse(
       await page.evaluate(() => {
         const { X, y, options, model } = document.querySelector("wide-margin").figure.fit;
-        return JSON.stringify({ X, y, options, weights: [...model.dualCoef, model.intercept] });
+        return JSON.stringify({
+          X,
+          y,
+          options: { ...options, tol: model.params.tol },
+          weights: [...model.dualCoef, model.intercept],
+        });
       }),
     );
     const model = await SVC.fit(X, y, options);

@@ -5,7 +5,6 @@ import { addPoint, deletePoint, movePoint, relabelPoint } from "../../web/src/fi
 import { extentOf } from "../../web/src/figure/extent.ts";
 import { Figure } from "../../web/src/figure/figure.ts";
 import { zoomBy } from "../../web/src/figure/zoom.ts";
-import { isFlat } from "../../web/src/fit/readings.ts";
 import { fromFragment, toFragment } from "../../web/src/settings/link.ts";
 
 const fitted = (figure) => vi.waitUntil(() => !figure.busy, { interval: 1, timeout: 30_000 });
@@ -114,5 +113,5 @@ test.each([
   ["sample=rings&kernel=poly&gamma=0.01&c=0.001", false],
   ["sample=unbalanced&kernel=rbf&gamma=0.01&c=0.001", false],
 ])("whether w = 0 under a kernel: %s", async (settings, flat) => {
-  expect(isFlat((await opened(settings)).fit)).toBe(flat);
+  expect((await opened(settings)).fit.summary.flat).toBe(flat);
 });

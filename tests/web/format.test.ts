@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cleanWeights, withoutNoise } from "../../web/src/fit/readings.ts";
+import { cleanWeights, withoutNoise } from "../../web/src/fit/noise.ts";
 import { formatFixed, formatNumber } from "../../web/src/text/format.ts";
 import { isLight } from "../../web/src/theme/theme.ts";
 

@@ -48,7 +48,7 @@ const isRinged = ({ fit }: Rest, index: number) => (fit?.rows[index]?.alpha ?? 0
 const isPlain = ({ fit }: Rest, index = -1) => fit?.rows[index]?.alpha === 0;
 
 const isHalved = ({ fit }: Rest, first: Rest) =>
-  !!fit && fit.model.width <= (first.fit?.model.width ?? 0) / 2;
+  !!fit && fit.summary.width <= (first.fit?.model.width ?? 0) / 2;
 
 const streetOfAtLeast = (percent: number) =>
   fitted((fit, { settings }) => !settings.reveal && percentOf(attemptOf(fit, settings), fit) >= percent);

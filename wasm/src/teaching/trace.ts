@@ -37,7 +37,7 @@ async function* steps(read: Promise<Exercise>): AsyncGenerator<TraceStep, void> 
   const exercise = await read;
   const { dataset, settings } = exercise;
   // Pair steps would climb for ever where there is no hard margin. A fit says so at once.
-  if (settings.C === Infinity) await train(dataset, { ...settings, maxIterations: Infinity, workers: 0 });
+  if (settings.C === Infinity) await train(dataset, { ...settings, maxIterations: Infinity });
   const { spec, modelOf } = await prepareExercise(exercise);
   // An instance of its own goes with the iterator, however that is abandoned.
   const { native } = await instantiate(await compiledModule(dataset.estimator.binary));

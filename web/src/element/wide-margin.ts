@@ -129,7 +129,11 @@ export class WideMargin extends LitElement {
     // Zooming and a slide's scaling change the pixel density, but not the size.
     addEventListener("resize", this.#redraw);
     this.#adoptEarlyPoints();
-    this.figure.start({ changed: this.#redraw, announced: (text) => this.#announcer.action(text) });
+    this.figure.start({
+      changed: this.#redraw,
+      moved: () => requestAnimationFrame(this.#redraw),
+      announced: (text) => this.#announcer.action(text),
+    });
     this.requestUpdate();
   }
 

@@ -34,8 +34,16 @@ export function extentOf(settings: Settings): Extent {
   return zoom ? { x: [zoom[0], zoom[1]], y: [zoom[2], zoom[3]] } : rangesOf(settings);
 }
 
-/** Where things start, such as the probe, must not depend on the screen or the zoom: they are placed on this plot. */
-export const standardFrame = (settings: Settings) => new Frame(640, 480, rangesOf(settings), true);
+/**
+ * Where things start, such as the probe, must not depend on the screen or the zoom: they are placed on this plot.
+ * It has the figure's own axes, unless most of the points have left them.
+ */
+export function startingFrame(settings: Settings): Frame {
+  const points = settings.points ?? [];
+  const own = new Frame(640, 480, rangesOf(settings), true);
+  const left = 2 * points.filter((point) => !own.contains(point)).length > points.length;
+  return left ? new Frame(640, 480, extentRound(points), true) : own;
+}
 
 /** Whether the points are all in view, and spread widely enough to be told apart. */
 export function suits(shown: Extent, points: readonly Point[]): boolean {

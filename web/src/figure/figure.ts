@@ -6,17 +6,19 @@ import type { Label, Point } from "../geometry/points.ts";
 import type { Reading } from "../settings/attributes.ts";
 import type { Settings } from "../settings/table.ts";
 import { defaultPalette, type Palette } from "../theme/theme.ts";
-import { standardFrame } from "./extent.ts";
+import { startingFrame } from "./extent.ts";
 import { History } from "./history.ts";
 import * as states from "./state.ts";
 import { TypedWork } from "./work.ts";
 
-/** A change waits this long for its fit, so that the two are usually drawn together, once. */
+/** A single change waits this long for its fit, so that the two are usually drawn together, once. */
 const GRACE_MS = 20;
 
 export interface FigureListener {
   /** Something on show has changed. */
   changed(): void;
+  /** A gesture has moved on. The next frame shows it, with the newest model that has arrived by then. */
+  moved?(): void;
   announced(text: string): void;
 }
 
@@ -46,7 +48,7 @@ export class Figure {
   readonly #scheduler = new Scheduler<Fit | Failure>((outcome) => this.#finish(outcome));
 
   constructor() {
-    this.frame = standardFrame(this.settings);
+    this.frame = startingFrame(this.settings);
   }
 
   get settings(): Settings {
@@ -125,7 +127,8 @@ export class Figure {
   set(changes: Partial<Settings>, gesture?: unknown): void {
     const state = states.changeSettings(this.#state, changes);
     // The choice among an author's read-only points is no edit.
-    if (state.points !== this.points && !state.settings.readonly) this.#history.record(this.#state, gesture);
+    if (states.replacesPoints(changes) && !state.settings.readonly)
+      this.#history.record(this.#state, gesture);
     this.#enter(state, gesture !== undefined);
   }
 
@@ -225,7 +228,8 @@ export class Figure {
     this.#warm = streaming;
     const previous = () => (streaming ? this.fit : undefined);
     this.#scheduler.submit((signal) => train(settings, points, previous(), signal).catch(failed), streaming);
-    this.#grace ??= setTimeout(() => this.refresh(), GRACE_MS);
+    if (streaming) this.#listener.moved?.();
+    else this.#grace ??= setTimeout(() => this.refresh(), GRACE_MS);
   }
 
   #finish(outcome: Fit | Failure): void {

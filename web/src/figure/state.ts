@@ -58,8 +58,11 @@ function outdatedBy(changes: Partial<Settings>, { settings }: State): Partial<Se
   return cleared([...sampleSettings, ...(before === after ? [] : ["estimator"])]);
 }
 
+export const replacesPoints = (changes: Partial<Settings>) =>
+  ["sample", "count", "seed", "points"].some((name) => name in changes);
+
 export function changeSettings(state: State, changes: Partial<Settings>): State {
-  const newPoints = ["sample", "count", "seed", "points"].some((name) => name in changes);
+  const newPoints = replacesPoints(changes);
   const newAxes = newPoints || "xRange" in changes || "yRange" in changes;
   const unpinned = cleared([...(newPoints ? Object.keys(state.pinned) : []), ...(newAxes ? ["zoom"] : [])]);
   let given = merge(state.given, unpinned, outdatedBy(changes, state), changes);

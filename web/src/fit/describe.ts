@@ -58,7 +58,7 @@ export function describeFit(fit: Fit): string {
   const support = formatCount(fit.model.support.length, "support vector");
   if (fit.task === "regression" || fit.task === "one-class") return `${support}.`;
   const wrong = fit.rows.filter((row) => row.role === "misclassified").length;
-  const width = hasWidth(fit) ? ` The street is ${formatNumber(fit.model.width)} wide.` : "";
+  const width = hasWidth(fit) ? ` The street is ${formatNumber(fit.summary.width)} wide.` : "";
   return `${support}, ${wrong} misclassified.${width}`;
 }
 

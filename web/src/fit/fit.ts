@@ -1,4 +1,4 @@
-import { NuSVC, NuSVR, OneClassSVM, SVC, SVR } from "widemargin";
+import { NuSVC, NuSVR, OneClassSVM, SVC, SVR, SvmError } from "widemargin";
 import type { Label, Point } from "../geometry/points.ts";
 import { isRegression, type Settings } from "../settings/table.ts";
 import {
@@ -10,9 +10,12 @@ import {
   TOLERANCE,
   twoClassRows,
 } from "./rows.ts";
+import { type Summary, summarise } from "./summary.ts";
 
-/** Up to this many points, a warm fit takes about as long as a message to a worker and back. */
-const QUICK_POINTS = 1000;
+/** Past this, a fit and its picture take more than a frame. */
+const MANY_POINTS = 1000;
+/** Far below the last digit that is shown or marked. The later ones serve where double precision cannot reach the first. */
+const TOLERANCES = [1e-8, 1e-5, TOLERANCE];
 
 export type FitOptions = ReturnType<typeof optionsOf>;
 
@@ -26,6 +29,7 @@ interface FitOf<Task, Model, Target> {
   readonly y: Target[];
   readonly options: FitOptions;
   readonly rows: readonly Row[];
+  readonly summary: Summary;
 }
 
 export type TwoClassFit = FitOf<"two-class", Classifier, Label>;
@@ -40,7 +44,7 @@ export interface Failure extends Pick<Fit, "settings" | "points"> {
   readonly error: unknown;
 }
 
-/** The options that the chosen estimator takes. */
+/** The options that the chosen estimator takes, for marks, steps and folds. The figure's own fit has a tighter `tol`. */
 export function optionsOf({ estimator, kernel, gamma, degree, coef0, c, nu, epsilon }: Settings) {
   const penalty = {
     svc: { C: c },
@@ -67,43 +71,55 @@ function warmStartFrom(previous: Fit | undefined, settings: Settings, points: re
 async function solve(
   settings: Settings,
   points: readonly Point[],
-  previous: Fit | undefined,
-  signal: AbortSignal,
+  how: { tol: number; warmStart?: Fit["model"]; signal: AbortSignal },
 ): Promise<Fit> {
   const options = optionsOf(settings);
-  const warmStart = warmStartFrom(previous, settings, points);
-  const run = {
-    ...options,
-    signal,
-    warmStart,
-    ...(warmStart && points.length <= QUICK_POINTS && { workers: 0 }),
-  };
-  const given = { settings, points, options };
+  const run = { ...options, ...how };
+  const finish = <Solved extends Pick<Fit, "task" | "model" | "X" | "y" | "rows">>(solved: Solved) => ({
+    ...solved,
+    settings,
+    points,
+    options,
+    summary: summarise(solved, settings),
+  });
 
   if (isRegression(settings)) {
     const X = points.map((point) => [point.x]);
     const y = points.map((point) => point.y);
     const model = await (settings.estimator === "svr" ? SVR.fit(X, y, run) : NuSVR.fit(X, y, run));
-    return { ...given, task: "regression", model, X, y, rows: regressionRows(model, X, y) };
+    return finish({ task: "regression", model, X, y, rows: regressionRows(model, X, y) });
   }
 
   const X = points.map((point) => [point.x, point.y]);
   if (settings.estimator === "one-class") {
     const model = await OneClassSVM.fit(X, run);
-    return { ...given, task: "one-class", model, X, y: [], rows: oneClassRows(model, X) };
+    return finish({ task: "one-class", model, X, y: [], rows: oneClassRows(model, X) });
   }
 
   const y = points.map((point) => point.label);
   const model = await (settings.estimator === "svc" ? SVC.fit(X, y, run) : NuSVC.fit(X, y, run));
-  if (model.classes.length > 2) {
-    return { ...given, task: "multi-class", model, X, y, rows: multiClassRows(model, X, y) };
-  }
-  return { ...given, task: "two-class", model, X, y, rows: twoClassRows(model, X, y) };
+  if (model.classes.length > 2)
+    return finish({ task: "multi-class", model, X, y, rows: multiClassRows(model, X, y) });
+  return finish({ task: "two-class", model, X, y, rows: twoClassRows(model, X, y) });
 }
 
-export async function train(...job: Parameters<typeof solve>): Promise<Fit> {
-  const fit = await solve(...job);
+export async function train(
+  settings: Settings,
+  points: readonly Point[],
+  previous: Fit | undefined,
+  signal: AbortSignal,
+): Promise<Fit> {
+  const warmStart = warmStartFrom(previous, settings, points);
+  const attempt = ([tol, ...looser]: readonly number[]): Promise<Fit> =>
+    solve(settings, points, { tol, warmStart, signal }).catch((error) => {
+      if (looser.length > 0 && error instanceof SvmError && error.code === "numerical")
+        return attempt(looser);
+      throw error;
+    });
+  const many = points.length > MANY_POINTS;
+  // Until a drag rests, a large model stays in single precision, in which it is drawn twice as fast.
+  const fit = await attempt(many && warmStart ? [TOLERANCE] : TOLERANCES);
   // Judging the rows and drawing them would together make one long task.
-  if (fit.points.length > QUICK_POINTS) await new Promise((resolve) => setTimeout(resolve));
+  if (many) await new Promise((resolve) => setTimeout(resolve));
   return fit;
 }

@@ -3,9 +3,8 @@ import type { Label } from "../geometry/points.ts";
 
 export type Classifier = SVC<Label> | NuSVC<Label>;
 
+/** The library's usual one. */
 export const TOLERANCE = 1e-3;
-/** How far from its margin the library lets a point on the margin be. */
-const NEAR = 2 * TOLERANCE;
 
 /** What a model makes of one training point. */
 export interface Row {
@@ -18,11 +17,11 @@ export interface Row {
   readonly role: Role;
 }
 
-/** `shortfall` is how far the point falls short of its constraint. */
-function row(alpha: number, value: number, shortfall: number): Row {
+/** `shortfall` is how far the point falls short of its constraint. Within 2·`tol`, as in the library, it is on it. */
+function row(alpha: number, value: number, shortfall: number, tol: number): Row {
   const slack = Math.max(shortfall, 0);
-  if (shortfall > NEAR) return { alpha, value, slack, role: "inside" };
-  return { alpha, value, slack, role: shortfall < -NEAR ? "outside" : "on-margin" };
+  if (shortfall > 2 * tol) return { alpha, value, slack, role: "inside" };
+  return { alpha, value, slack, role: shortfall < -2 * tol ? "outside" : "on-margin" };
 }
 
 function multipliers({ support, dualCoef }: SVR | NuSVR | OneClassSVM, count: number) {
@@ -33,15 +32,15 @@ function multipliers({ support, dualCoef }: SVR | NuSVR | OneClassSVM, count: nu
 
 export function regressionRows(model: SVR | NuSVR, X: number[][], y: number[]): Row[] {
   const alpha = multipliers(model, X.length);
-  const { epsilon = 0 } = model.params;
+  const { epsilon = 0, tol } = model.params;
   return Array.from(model.decisionFunction(X), (f, i) =>
-    row(alpha[i], y[i] - f, Math.abs(y[i] - f) - epsilon),
+    row(alpha[i], y[i] - f, Math.abs(y[i] - f) - epsilon, tol),
   );
 }
 
 export function oneClassRows(model: OneClassSVM, X: number[][]): Row[] {
   const alpha = multipliers(model, X.length);
-  return Array.from(model.decisionFunction(X), (f, i) => row(alpha[i], f, -f));
+  return Array.from(model.decisionFunction(X), (f, i) => row(alpha[i], f, -f, model.params.tol));
 }
 
 export const pairsOf = (model: Classifier) =>

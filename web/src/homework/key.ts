@@ -1,11 +1,10 @@
 import { max, sum } from "d3-array";
-import { checkDual, type DualCheck, inspect, SVC, SvmError } from "widemargin";
+import { checkDual, type DualCheck } from "widemargin";
 import type { TwoClassFit } from "../fit/fit.ts";
-import { cleanWeights, hasWidth } from "../fit/readings.ts";
+import { cleanWeights } from "../fit/noise.ts";
+import { hasWidth } from "../fit/readings.ts";
 import type { Range } from "../geometry/plane.ts";
 
-/** Far below the last decimal that is marked. The figure's own tolerance is not. */
-const KEY_TOLERANCE = 1e-8;
 const USUAL_DECIMALS = 3;
 
 /** Every right answer to a problem. The multipliers and b need not be unique. */
@@ -25,15 +24,11 @@ export interface Key {
 export const dot = (u: readonly number[], v: readonly number[]) => sum(u, (part, k) => part * v[k]);
 
 async function solve(fit: TwoClassFit): Promise<Key> {
-  const { X, y, options, settings } = fit;
-  const model = await SVC.fit(X, y, { ...options, tol: KEY_TOLERANCE }).catch((error) => {
-    if (error instanceof SvmError && error.code === "numerical") return fit.model;
-    throw error;
-  });
-  const alpha = inspect(model, X, y).map((row) => row.alpha);
+  const { X, y, options, settings, model, rows } = fit;
+  const alpha = rows.map((row) => row.alpha);
   const { interceptRange, optimumNear } = await checkDual(X, y, alpha, { ...options, tol: model.params.tol });
   const w = settings.kernel === "linear" ? cleanWeights(model.coef, fit) : undefined;
-  const width = hasWidth(fit) ? model.width : undefined;
+  const width = hasWidth(fit) ? fit.summary.width : undefined;
   const smallest = Math.min(...[max(alpha), max(w ?? [], Math.abs), width].map((size) => size || Infinity));
   return {
     alpha,

@@ -1,6 +1,7 @@
 import { markerGlyph } from "../drawing/markers.ts";
 import { drawLabel } from "../plot/label.ts";
 import { type Layer, markerOf, radiusIn } from "../plot/scene.ts";
+import { pointName } from "../text/format.ts";
 
 /** More names than this would hide the points. */
 const MAX_NAMES = 40;
@@ -18,6 +19,6 @@ export const pointsLayer: Layer = (scene) => {
   surface.stamps(stamps, stamps.length >= CROWD);
   const named = figure.points.filter((point) => point.name && frame.contains(point));
   for (const point of named.length <= MAX_NAMES ? named : []) {
-    drawLabel(scene, point.name ?? "", frame.toPixels(point), [1, -1], { gap: 2.1 * radius });
+    drawLabel(scene, pointName(point, 0), frame.toPixels(point), [1, -1], { gap: 2.1 * radius });
   }
 };

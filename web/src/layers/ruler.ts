@@ -13,11 +13,11 @@ const MIN_PIXELS = 42;
  * that the width is the part of x₊ − x₋ that lies along w.
  */
 export const rulerLayer =
-  ({ model }: TwoClassFit, ends?: readonly [Position, Position]): Layer =>
+  ({ model, summary }: TwoClassFit, ends?: readonly [Position, Position]): Layer =>
   (scene) => {
     const { frame, palette } = scene;
     const [w1, w2] = model.coef;
-    const pixels = model.width * frame.xScale;
+    const pixels = summary.width * frame.xScale;
     if (!(pixels >= MIN_PIXELS)) return;
     const onLevel = ({ x, y }: Position, level: number) => {
       const step = (level - (w1 * x + w2 * y + model.intercept)) / (w1 * w1 + w2 * w2);
@@ -45,7 +45,7 @@ export const rulerLayer =
       const side = far && (far[0] - to[0]) * along[1] > (far[1] - to[1]) * along[0] ? -1 : 1;
       drawLabel(
         scene,
-        formatNumber(model.width),
+        formatNumber(summary.width),
         shifted(middle, pixels / 4.5),
         [side * along[1], -side * along[0]],
         { size: 12, gap: 2 },

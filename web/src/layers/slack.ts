@@ -1,6 +1,6 @@
 import { polyline } from "../drawing/paths.ts";
 import type { Fit } from "../fit/fit.ts";
-import { hasSlack, isFlat } from "../fit/readings.ts";
+import { hasSlack } from "../fit/readings.ts";
 import type { Frame } from "../geometry/frame.ts";
 import type { Pixel } from "../geometry/plane.ts";
 import { regionsOf } from "../plot/regions.ts";
@@ -54,7 +54,7 @@ function whiskerEnd(fit: Fit, index: number, scene: Scene): Pixel | undefined {
 
 /** The points that have slack, if there is a margin for their whiskers to reach. */
 export const withWhiskers = (fit: Fit) =>
-  fit.task !== "regression" && isFlat(fit)
+  fit.task !== "regression" && fit.summary.flat
     ? []
     : [...fit.rows.keys()].filter((index) => hasSlack(fit.rows[index]));
 

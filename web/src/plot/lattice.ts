@@ -1,7 +1,7 @@
 // A function of the plane, sampled over the plot and traced into contours.
 import { contours } from "d3-contour";
 import { polyline } from "../drawing/paths.ts";
-import { NOISE } from "../fit/readings.ts";
+import { NOISE } from "../fit/noise.ts";
 import type { Frame } from "../geometry/frame.ts";
 import type { Pixel } from "../geometry/plane.ts";
 

@@ -1,5 +1,4 @@
 import type { Fit, RegressionFit } from "../fit/fit.ts";
-import { isFlat } from "../fit/readings.ts";
 import { pairsOf } from "../fit/rows.ts";
 import type { Frame } from "../geometry/frame.ts";
 import { clamp } from "../geometry/plane.ts";
@@ -42,7 +41,7 @@ function findRegions(fit: Exclude<Fit, RegressionFit>, frame: Frame, cell: numbe
   const lattice = new Lattice(frame, cell);
   // Where w = 0, what is left of it must not draw a boundary.
   const evaluate: Evaluate = (grid) =>
-    isFlat(fit)
+    fit.summary.flat
       ? new Float64Array(grid.data.length / 2).fill(Number(fit.model.intercept.toFixed(2)))
       : fit.model.decisionFunction(grid);
   if (fit.task === "two-class") return twoClassRegions(evaluate, fit.model.classes, lattice);

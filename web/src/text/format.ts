@@ -18,6 +18,9 @@ export function formatNumber(value: number, digits = 3): string {
   return typeset(String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits))));
 }
 
+/** An objective or one of its terms, to the same digits in every view. */
+export const formatCost = (value: number) => formatNumber(value, 4);
+
 /** How near two things are, to end "within …". */
 export const formatGap = (gap: number) => (gap < 1e-9 ? "rounding" : formatNumber(gap, 1));
 
@@ -42,8 +45,9 @@ export function formatLabel(label: Label, classes: readonly Label[]): string {
   return typeof label === "number" ? typeset(String(label)) : String(label);
 }
 
-/** People count points from 1. */
-export const pointName = (point: Point, index: number) => point.name ?? `Point ${index + 1}`;
+/** People count points from 1. A bare C would be taken for the cost of slack. */
+export const pointName = ({ name }: Point, index: number) =>
+  name && name !== "C" ? name : `Point ${name ?? index + 1}`;
 
 /** A coordinate keeps every digit that it was given. */
 export const formatCoordinate = (value: number) => typeset(String(Number(value.toPrecision(12))));

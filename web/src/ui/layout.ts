@@ -3,6 +3,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Figure } from "../figure/figure.ts";
 import { samples } from "../samples/index.ts";
+import type { Settings } from "../settings/table.ts";
 import { button } from "../views/shared/parts.ts";
 import type { Obstacle } from "../views/shared/view.ts";
 import { hasSide, openViewName, type Showing } from "../views/stage.ts";
@@ -12,6 +13,14 @@ import type { PlotPointer } from "./pointer.ts";
 import { PointsTable } from "./points-table.ts";
 import { renderTabs, tabsOf } from "./tabs.ts";
 import { renderExperiments, renderPointActions, renderTools } from "./tools.ts";
+
+/** The exercise is another problem under a finite C. The note is there on both sides of the change, so that nothing jumps. */
+function renderSixthPoint({ sample, points, c }: Settings) {
+  if (!samples[sample].followsMargin || points) return nothing;
+  return html`<p class="controls note" aria-live="polite">
+    A finite C ${c < Infinity ? "has added" : "will add"} a sixth point, on the wrong side, and the points are lettered afresh.
+  </p>`;
+}
 
 /** Where each part of a figure goes, and which of its drawers are open. */
 export class Layout {
@@ -73,7 +82,8 @@ export class Layout {
       <div class="row">${renderExperiments(figure, this.showing().disclosed)} ${renderPointActions(this.pointer)}</div>
     </div>`;
     return html`<div class="controls">${list(main)} ${more.length > 0 ? this.#toggle("more", "More") : nothing}</div>
-      ${this.#open.more && more.length > 0 ? drawer() : nothing}`;
+      ${this.#open.more && more.length > 0 ? drawer() : nothing}
+      ${main.includes("c") ? renderSixthPoint(figure.settings) : nothing}`;
   }
 
   #renderNotices() {

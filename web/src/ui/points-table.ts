@@ -3,7 +3,7 @@ import { markerIcon } from "../drawing/markers.ts";
 import type { Figure } from "../figure/figure.ts";
 import { axisNames, vocabulary } from "../fit/describe.ts";
 import type { Fit } from "../fit/fit.ts";
-import { withoutNoise } from "../fit/readings.ts";
+import { withoutNoise } from "../fit/noise.ts";
 import { markerOf } from "../plot/scene.ts";
 import { isClassification } from "../settings/table.ts";
 import { columnFormat, formatCoordinate, formatLabel, formatNumber, pointName } from "../text/format.ts";

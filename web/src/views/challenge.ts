@@ -1,7 +1,7 @@
 import { css, html } from "lit";
 import type { Figure } from "../figure/figure.ts";
 import type { TwoClassFit } from "../fit/fit.ts";
-import { withoutNoise } from "../fit/readings.ts";
+import { withoutNoise } from "../fit/noise.ts";
 import { advance, dotProduct, type Position } from "../geometry/plane.ts";
 import type { Point } from "../geometry/points.ts";
 import { fieldLayer } from "../layers/field.ts";

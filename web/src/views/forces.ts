@@ -3,7 +3,7 @@ import { css, html, svg } from "lit";
 import { chart, heading, WIDTH } from "../charts/chart.ts";
 import type { Figure } from "../figure/figure.ts";
 import type { TwoClassFit } from "../fit/fit.ts";
-import { cleanWeights, withoutNoise } from "../fit/readings.ts";
+import { cleanWeights, withoutNoise } from "../fit/noise.ts";
 import { fieldLayer } from "../layers/field.ts";
 import { pointsLayer } from "../layers/points.ts";
 import { ringsLayer } from "../layers/rings.ts";

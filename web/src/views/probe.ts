@@ -1,8 +1,8 @@
 import { css, html } from "lit";
-import { standardFrame } from "../figure/extent.ts";
+import { startingFrame } from "../figure/extent.ts";
 import type { Figure } from "../figure/figure.ts";
 import type { TwoClassFit } from "../fit/fit.ts";
-import { cleanWeights, withoutNoise } from "../fit/readings.ts";
+import { cleanWeights, withoutNoise } from "../fit/noise.ts";
 import type { Position } from "../geometry/plane.ts";
 import { fieldLayer } from "../layers/field.ts";
 import { linksLayer } from "../layers/links.ts";
@@ -22,7 +22,7 @@ const MAX_SPOKES = 60;
 
 function placeOf({ settings }: Figure): Position {
   if (settings.probe) return { x: settings.probe[0], y: settings.probe[1] };
-  const frame = standardFrame(settings);
+  const frame = startingFrame(settings);
   return frame.place(0.75 * frame.width, frame.height / 6);
 }
 

@@ -1,19 +1,20 @@
-import { cross, least, sum } from "d3-array";
+import { cross, least } from "d3-array";
 import { css, html, nothing } from "lit";
 import { whyFlat } from "../fit/describe.ts";
 import type { Fit, TwoClassFit } from "../fit/fit.ts";
-import { cleanWeights, hasSlack, hasWidth, isFlat, targetOf, withoutNoise } from "../fit/readings.ts";
+import { cleanWeights, withoutNoise } from "../fit/noise.ts";
+import { hasSlack, hasWidth, targetOf } from "../fit/readings.ts";
 import type { Point } from "../geometry/points.ts";
 import { rulerLayer } from "../layers/ruler.ts";
 import { streetLayers } from "../layers/street.ts";
-import { formatNumber } from "../text/format.ts";
+import { formatCost } from "../text/format.ts";
 import { equation, fraction, m, math, signed } from "../text/math.ts";
 import { properties } from "../theme/properties.ts";
 import type { Content, ViewDefinition } from "./shared/view.ts";
 import { renderLegend } from "./street/legend.ts";
 
 const hasStraightStreet = (fit: Fit): fit is TwoClassFit =>
-  fit.task === "two-class" && fit.settings.kernel === "linear" && !isFlat(fit);
+  fit.task === "two-class" && fit.settings.kernel === "linear" && !fit.summary.flat;
 
 /** The two closest support vectors that face each other across the street: x₋ and x₊. */
 function facingPair({ points, rows, model }: TwoClassFit): [Point, Point] | undefined {
@@ -29,7 +30,7 @@ function caption(fit: Fit): Content {
   if (fit.task === "regression") {
     return html`Regression finds the flattest curve whose tube holds the points, and pays for each one left outside.`;
   }
-  if (isFlat(fit)) {
+  if (fit.summary.flat) {
     return html`Here ${math`*w = 0`}, because ${whyFlat(fit)}: try another kernel.`;
   }
   if (fit.task === "one-class" && fit.settings.kernel !== "rbf") {
@@ -64,7 +65,8 @@ function decisionFormula(fit: Fit) {
   }
   const b = signed(withoutNoise(model.intercept));
   const x = task === "regression" ? "x" : "*x";
-  if (isFlat(fit)) return equation(m`f(${x})`, m`= b = ${withoutNoise(Number(model.intercept.toFixed(6)))}`);
+  if (fit.summary.flat)
+    return equation(m`f(${x})`, m`= b = ${withoutNoise(Number(model.intercept.toFixed(6)))}`);
   if (settings.kernel !== "linear") {
     const weight = { "two-class": "a_i t_i", regression: "(a_i − â_i)", "one-class": "a_i" }[task];
     return equation(m`f(${x})`, m`= Σ_i ${weight} k(${x}_i, ${x}) ${b}`);
@@ -90,7 +92,7 @@ function widthFormula(fit: Fit) {
   const name = fit.settings.kernel === "linear" ? m`"width"` : m`"width in the feature space"`;
   const projected =
     hasStraightStreet(fit) && facingPair(fit) ? [m`= (*x_+ − *x_−)·${fraction("*w", "‖*w‖")}`] : [];
-  return equation(name, ...projected, m`= ${fraction(2, "‖*w‖")} = ${fit.model.width}`);
+  return equation(name, ...projected, m`= ${fraction(2, "‖*w‖")} = ${fit.summary.width}`);
 }
 
 function renderBargain(fit: Fit) {
@@ -101,7 +103,7 @@ function renderBargain(fit: Fit) {
 
 /** A boundary can lie so far away that the plot is all one colour. */
 function renderOneSided(fit: Fit) {
-  if (fit.task !== "two-class" || isFlat(fit)) return nothing;
+  if (fit.task !== "two-class" || fit.summary.flat) return nothing;
   const sides = new Set(fit.rows.map(({ value }, index) => targetOf(fit, index) * value > 0));
   return sides.size > 1
     ? nothing
@@ -109,18 +111,13 @@ function renderOneSided(fit: Fit) {
 }
 
 /** The two terms of the objective, side by side. */
-function renderObjective({ model, rows }: TwoClassFit) {
-  const { C = Infinity } = model.params;
-  const narrowness = 2 / model.width ** 2;
-  // Below the solver's tolerance a slack is rounding, which a large C would magnify.
-  const slack = sum(rows, (row) => (row.role === "on-margin" ? 0 : row.slack));
-  const penalty = slack === 0 ? 0 : C * slack;
+function renderObjective({ settings, summary: { narrowness, penalty, primal } }: TwoClassFit) {
   return html`<div class="street-objective">
-    <p class="street-title">What the solver minimises <span>${formatNumber(narrowness + penalty)}</span></p>
-    <div class="street-bar" aria-hidden="true" ${properties({ "--share": narrowness / (narrowness + penalty) || 0 })}></div>
+    <p class="street-title">What the solver minimises <span>${formatCost(primal)}</span></p>
+    <div class="street-bar" aria-hidden="true" ${properties({ "--share": narrowness / primal || 0 })}></div>
     <div class="street-terms">
-      <p>${math`½‖*w‖^2 = ${narrowness}`} <span class="note">the cost of narrowness</span></p>
-      <p class=${penalty > 0 ? "paid" : ""}>${math`C Σ ξ = ${penalty}`} <span class="note">${C === Infinity ? "no slack is allowed" : "the cost of slack"}</span></p>
+      <p>${math`½‖*w‖^2 = ${formatCost(narrowness)}`} <span class="note">the cost of narrowness</span></p>
+      <p class=${penalty > 0 ? "paid" : ""}>${math`C Σ ξ = ${formatCost(penalty)}`} <span class="note">${settings.c === Infinity ? "no slack is allowed" : "the cost of slack"}</span></p>
     </div>
   </div>`;
 }

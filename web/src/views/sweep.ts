@@ -4,11 +4,11 @@ import type { Figure } from "../figure/figure.ts";
 import type { TwoClassFit } from "../fit/fit.ts";
 import { streetLayers } from "../layers/street.ts";
 import { unseenLayer } from "../layers/unseen.ts";
-import { formatNumber } from "../text/format.ts";
+import { formatCost, formatNumber } from "../text/format.ts";
 import { equation, m, math } from "../text/math.ts";
 import { Background } from "./shared/background.ts";
 import { unlessAtMost, unlessPosedWithC, unlessTwoClasses } from "./shared/obstacles.ts";
-import { dataTable, plainRow, toggle } from "./shared/parts.ts";
+import { costEquation, dataTable, plainRow, toggle } from "./shared/parts.ts";
 import { mistakesOf, unseenOnShow, unseenToggle } from "./shared/unseen.ts";
 import type { Obstacle, ViewDefinition } from "./shared/view.ts";
 import { pathCharts } from "./sweep/charts.ts";
@@ -45,12 +45,10 @@ function unlessDotProduct({ settings }: TwoClassFit): Obstacle | undefined {
   };
 }
 
-function objectiveFormula({ model, settings }: TwoClassFit) {
-  const narrowness = 2 / model.width ** 2;
-  if (settings.c === Infinity) return equation(m`½‖*w‖^2 = ${narrowness}`, m`", with no slack"`);
-  const { primalObjective } = model.summary;
-  const slack = formatNumber(Number(((primalObjective - narrowness) / settings.c).toFixed(3)));
-  return equation(m`½‖*w‖^2 + C Σ ξ`, m`= ${narrowness} + ${settings.c} × ${slack}`);
+function objectiveFormula({ summary, settings }: TwoClassFit) {
+  if (settings.c === Infinity)
+    return equation(m`½‖*w‖^2 = ${formatCost(summary.primal)}`, m`", with no slack"`);
+  return costEquation(summary, settings.c);
 }
 
 function endsOfPath({ y, model }: TwoClassFit, { parameter, stops }: Path) {
@@ -112,7 +110,7 @@ export const sweep: ViewDefinition = {
           const stop = walked.parameter === parameter && walked.stops.find((each) => each.value === value);
           if (!stop) heldOut.request([fit], (signal) => heldOutErrors(fit, parameter, [value], signal));
           const error = stop ? stop.heldOutError : (heldOut.value?.[0] ?? Number.NaN);
-          const now = stopOf(fit, fit.model, fit.settings[walked.parameter], error);
+          const now = stopOf(fit, walked.parameter, error);
           return html`${walked.stops.length > 0 ? pathCharts(figure, fit, walked, now) : undefined}
             ${unseenTable(unseenOnShow(figure, fit).length, walked, now)}
             <p class="note">Held-out error is by ${Math.min(FOLDS, fit.y.length)}-fold cross-validation. ${endsOfPath(fit, walked)}</p>`;

@@ -1,5 +1,5 @@
 import { min, sum } from "d3-array";
-import { standardFrame } from "../../figure/extent.ts";
+import { startingFrame } from "../../figure/extent.ts";
 import type { TwoClassFit } from "../../fit/fit.ts";
 import { hasSlack, targetOf } from "../../fit/readings.ts";
 import { advance, dotProduct, type Position, quarterTurn, unit } from "../../geometry/plane.ts";
@@ -23,7 +23,7 @@ export const isSoft = ({ rows }: TwoClassFit) => rows.some(hasSlack);
 export function endsOf(settings: Settings): Position[] {
   const { line } = settings;
   if (line) return [0, 2].map((k) => ({ x: line[k], y: line[k + 1] }));
-  const frame = standardFrame(settings);
+  const frame = startingFrame(settings);
   return [
     frame.place(0.44 * frame.width, 0.09 * frame.height),
     frame.place(0.575 * frame.width, 0.91 * frame.height),
@@ -31,7 +31,7 @@ export function endsOf(settings: Settings): Position[] {
 }
 
 function widthOf(settings: Settings): number {
-  const { x } = standardFrame(settings);
+  const { x } = startingFrame(settings);
   return settings.streetWidth ?? Number((0.08 * (x[1] - x[0])).toPrecision(2));
 }
 
@@ -47,7 +47,7 @@ export const nearestTo = (attempt: Attempt) =>
 export function costOf({ margin, distances }: Attempt, { settings }: TwoClassFit) {
   const narrowness = 0.5 / margin ** 2;
   const slack = sum(distances, (distance) => Math.max(1 - distance / margin, 0));
-  return { narrowness, slack, total: narrowness + settings.c * slack };
+  return { narrowness, slack, primal: narrowness + settings.c * slack };
 }
 
 export function attemptOf(fit: TwoClassFit, settings: Settings): Attempt {
@@ -60,7 +60,7 @@ export function attemptOf(fit: TwoClassFit, settings: Settings): Attempt {
     const margin = soft ? widthOf(settings) / 2 : Math.max(min(distances) ?? 0, 0);
     return { normal, offset: dotProduct(from, normal), margin, distances };
   };
-  const badness = (attempt: Attempt) => (soft ? costOf(attempt, fit).total : within(attempt, 0).length);
+  const badness = (attempt: Attempt) => (soft ? costOf(attempt, fit).primal : within(attempt, 0).length);
   // Either side may be the positive one, whichever way round the line was drawn.
   const [one, other] = [advance(to, from, -1), advance(from, to, -1)].map((along) =>
     facing(quarterTurn(unit(along))),
@@ -70,10 +70,8 @@ export function attemptOf(fit: TwoClassFit, settings: Settings): Attempt {
 
 /** Its width as a share of the widest; or, with slack, the least cost as a share of its own. */
 export function percentOf(attempt: Attempt, fit: TwoClassFit): number {
-  const { width, summary } = fit.model;
-  const share = isSoft(fit)
-    ? summary.primalObjective / costOf(attempt, fit).total
-    : (2 * attempt.margin) / width;
+  const { width, primal } = fit.summary;
+  const share = isSoft(fit) ? primal / costOf(attempt, fit).primal : (2 * attempt.margin) / width;
   return Math.min(Math.round(100 * share), 100);
 }
 

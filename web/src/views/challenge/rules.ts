@@ -1,12 +1,13 @@
-import { minIndex, sum } from "d3-array";
+import { minIndex } from "d3-array";
 import { html, svg } from "lit";
 import { chart, heading, WIDTH } from "../../charts/chart.ts";
 import type { Figure } from "../../figure/figure.ts";
 import type { TwoClassFit } from "../../fit/fit.ts";
-import { cleanWeights, targetOf, withoutNoise } from "../../fit/readings.ts";
-import { formatCount, formatNumber } from "../../text/format.ts";
+import { cleanWeights, withoutNoise } from "../../fit/noise.ts";
+import { targetOf } from "../../fit/readings.ts";
+import { formatCost, formatCount, formatNumber } from "../../text/format.ts";
 import { equation, fraction, m, math, signed } from "../../text/math.ts";
-import { litIn, subscriptOf } from "../shared/parts.ts";
+import { costEquation, litIn, subscriptOf } from "../shared/parts.ts";
 import type { Content } from "../shared/view.ts";
 import { type Attempt, costOf, isSoft, nearestTo, percentOf, within } from "./attempt.ts";
 
@@ -23,7 +24,7 @@ export interface Rules {
   chart(attempt: Attempt, fit: TwoClassFit): Content;
 }
 
-/** Each bar is one or two parts laid end to end, on a track that `full` fills. */
+/** Each bar is a width, or a cost of narrowness and then the whole cost, on a track that `full` fills. */
 function bars(
   yours: readonly number[],
   best: readonly number[],
@@ -32,11 +33,11 @@ function bars(
   description: string,
 ) {
   const length = (value: number) => (WIDTH - 10) * Math.min(value / full, 1);
-  const bar = (title: string, parts: readonly number[], top: number, kind: string) =>
-    svg`${heading(title, formatNumber(sum(parts)), top)}
+  const bar = (title: string, [first, whole]: readonly number[], top: number, kind: string) =>
+    svg`${heading(title, whole ? formatCost(whole) : formatNumber(first), top)}
       <rect class="band" y=${top + 6} width=${WIDTH - 10} height="10" rx="3" />
-      <rect class=${parts.length > 1 ? "challenge-slack" : kind} y=${top + 6} width=${length(sum(parts))} height="10" rx="3" />
-      <rect class=${kind} y=${top + 6} width=${length(parts[0])} height="10" rx="3" />`;
+      <rect class="challenge-slack" y=${top + 6} width=${length(whole ?? 0)} height="10" rx="3" />
+      <rect class=${kind} y=${top + 6} width=${length(first)} height="10" rx="3" />`;
   return chart(
     68,
     [bar("Your street", yours, 12, "challenge-yours"), bar(name, best, 50, "challenge-best")],
@@ -77,7 +78,7 @@ const widest: Rules = {
     return `Your street is ${percent}% as wide as the widest. ${percent >= FOUND_PERCENT ? "You have found it." : advice}`;
   },
 
-  chart({ margin }, { model: { width } }) {
+  chart({ margin }, { summary: { width } }) {
     const description = `Your street is ${formatNumber(2 * margin)} wide, and the widest is ${formatNumber(width)}.`;
     return bars([2 * margin], [width], "The widest", width, description);
   },
@@ -87,15 +88,12 @@ const cheapest: Rules = {
   caption: html`Here points may enter the street, at a price of ${math`C`}: move your line and its edge to find the cheapest street.`,
   best: "cheapest",
 
-  formula(attempt, fit) {
-    const { narrowness, slack, total } = costOf(attempt, fit);
-    return html`${lineFormula(attempt, fit, 1)}
-      ${equation(m`½‖*w‖^2 + C Σ ξ`, m`= ${narrowness} + ${fit.settings.c} × ${slack}`, m`= ${total}`)}`;
-  },
+  formula: (attempt, fit) =>
+    html`${lineFormula(attempt, fit, 1)} ${costEquation(costOf(attempt, fit), fit.settings.c)}`,
 
   verdict(attempt, fit) {
     const percent = percentOf(attempt, fit);
-    const costAt = (factor: number) => costOf({ ...attempt, margin: factor * attempt.margin }, fit).total;
+    const costAt = (factor: number) => costOf({ ...attempt, margin: factor * attempt.margin }, fit).primal;
     const advice = [
       "Its width suits this line, so move the line.",
       "A wider one would be cheaper.",
@@ -106,10 +104,10 @@ const cheapest: Rules = {
   },
 
   chart(attempt, fit) {
-    const { narrowness, total } = costOf(attempt, fit);
-    const [least, best] = [2 / fit.model.width ** 2, fit.model.summary.primalObjective];
-    const description = `Your street costs ${formatNumber(total)}, and the cheapest ${formatNumber(best)}.`;
-    return bars([narrowness, total - narrowness], [least, best - least], "The cheapest", total, description);
+    const { narrowness, primal } = costOf(attempt, fit);
+    const best = fit.summary;
+    const description = `Your street costs ${formatCost(primal)}, and the cheapest ${formatCost(best.primal)}.`;
+    return bars([narrowness, primal], [best.narrowness, best.primal], "The cheapest", primal, description);
   },
 };
 

@@ -9,7 +9,7 @@ import { heatPicture } from "../../drawing/heat.ts";
 import type { Heat } from "../../drawing/surface.ts";
 import type { Figure } from "../../figure/figure.ts";
 import type { Fit } from "../../fit/fit.ts";
-import { withoutNoise } from "../../fit/readings.ts";
+import { withoutNoise } from "../../fit/noise.ts";
 import { markerOf } from "../../plot/scene.ts";
 import { formatCount, formatNumber } from "../../text/format.ts";
 

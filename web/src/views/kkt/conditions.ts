@@ -6,8 +6,9 @@ import { scatter } from "../../charts/scatter.ts";
 import type { Figure } from "../../figure/figure.ts";
 import { describeRow } from "../../fit/describe.ts";
 import type { TwoClassFit } from "../../fit/fit.ts";
-import { isAtBound, isFree, targetOf, withoutNoise } from "../../fit/readings.ts";
-import { columnFormat, formatCount, formatNumber } from "../../text/format.ts";
+import { withoutNoise } from "../../fit/noise.ts";
+import { isAtBound, isFree, targetOf } from "../../fit/readings.ts";
+import { columnFormat, formatCost, formatCount, formatNumber } from "../../text/format.ts";
 import { equation, m, math } from "../../text/math.ts";
 import { symbolsOf } from "../../text/notation.ts";
 import { litMark, pointExplorer } from "../shared/linked.ts";
@@ -66,14 +67,13 @@ export function staircase(figure: Figure, fit: TwoClassFit) {
 
 /** Both products for the lit point, or else for the strongest support vector, and the two objectives. */
 export function conditionsFormula(figure: Figure, fit: TwoClassFit) {
-  const { rows, model, settings } = fit;
+  const { rows, summary, settings } = fit;
   const index = litIn(figure, fit) ?? maxIndex(rows, ({ alpha }) => alpha);
   const { alpha, value, slack, role } = rows[index];
   const i = subscriptOf(fit, index);
   // Within the solver's tolerance of the margin, a point is on it.
   const [room, xi] = role === "on-margin" ? [0, 0] : [Math.max(value - 1, 0), slack];
   const mu = isAtBound(alpha, settings.c) ? 0 : settings.c - alpha;
-  const { primalObjective, dualObjective } = model.summary;
   const products =
     settings.c === Infinity
       ? [equation(m`a_${i} (t_${i} f_${i} − 1)`, m`= ${alpha} × ${room} = ${alpha * room}`)]
@@ -81,11 +81,11 @@ export function conditionsFormula(figure: Figure, fit: TwoClassFit) {
           equation(m`a_${i} (t_${i} f_${i} − 1 + ξ_${i})`, m`= ${alpha} × ${room} = ${alpha * room}`),
           equation(m`μ_${i} ξ_${i} = (C − a_${i}) ξ_${i}`, m`= ${mu} × ${xi} = ${mu * xi}`),
         ];
-  return html`${products} ${objectives(primalObjective, dualObjective)}`;
+  return html`${products} ${objectives(summary.primal, summary.dual)}`;
 }
 
 export const objectives = (primal: number, dual: number) =>
-  equation(m`"primal" = ${formatNumber(primal, 4)},`, m`"dual" = ${formatNumber(dual, 4)}`);
+  equation(m`"primal" = ${formatCost(primal)},`, m`"dual" = ${formatCost(dual)}`);
 
 export function interceptTable(figure: Figure, fit: TwoClassFit) {
   const { rows, model, settings } = fit;

@@ -1,7 +1,8 @@
 import { html, nothing } from "lit";
 import type { Figure } from "../../figure/figure.ts";
 import type { TwoClassFit } from "../../fit/fit.ts";
-import { cleanWeights, isAtBound, targetOf, withoutNoise } from "../../fit/readings.ts";
+import { cleanWeights, withoutNoise } from "../../fit/noise.ts";
+import { isAtBound, targetOf } from "../../fit/readings.ts";
 import { TOLERANCE } from "../../fit/rows.ts";
 import { type MarkedRow, type Marks, mark, PLACES, type Step } from "../../homework/marks.ts";
 import { verdictOn } from "../../homework/verdict.ts";
@@ -72,9 +73,11 @@ function consequences(marks: Marks, homework: boolean) {
   const [w1, w2] = cleanWeights(coef ?? [], marks.fit);
   const w = coef ? [m`*w = Σ_i a_i t_i *x_i = (${w1}, ${w2}),`] : [];
   const warning = infeasibility(marks);
+  const { primal, dual } =
+    marks.steps[0].mark === "right" ? marks.fit.summary : { primal: primalObjective, dual: dualObjective };
   return html`<div class="formula stack">
     ${homework ? nothing : equation(...w, m`b = ${withoutNoise(intercept)}`)}
-    ${objectives(primalObjective, dualObjective)} ${warning && html`<p class="note">${warning}</p>`}
+    ${objectives(primal, dual)} ${warning && html`<p class="note">${warning}</p>`}
   </div>`;
 }
 
@@ -124,7 +127,7 @@ export class Worksheet {
   panel(fit: TwoClassFit) {
     const { settings } = this.figure;
     const marks = this.#marked(fit);
-    const names = fit.points.map((_, index) => `Multiplier of ${nameOf(fit, index)}`);
+    const names = fit.points.map(({ name }, index) => `Multiplier of ${name ?? nameOf(fit, index)}`);
     const row = (name: string, index: number) => {
       const marked = marks && isMarked(marks) ? marks.conditions.rows[index] : undefined;
       return pointRow(this.figure, fit, index, [

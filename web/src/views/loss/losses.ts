@@ -1,5 +1,5 @@
 import type { Fit } from "../../fit/fit.ts";
-import { withoutNoise } from "../../fit/readings.ts";
+import { withoutNoise } from "../../fit/noise.ts";
 
 export interface Loss {
   readonly name: string;

@@ -1,7 +1,6 @@
 import { html } from "lit";
 import { whyFlat } from "../../fit/describe.ts";
 import type { Fit } from "../../fit/fit.ts";
-import { isFlat } from "../../fit/readings.ts";
 import { samples } from "../../samples/index.ts";
 import { formatCount } from "../../text/format.ts";
 import { math } from "../../text/math.ts";
@@ -40,7 +39,7 @@ export function unlessLinear({ settings }: Fit, reason: Content): Obstacle | und
 
 /** `loss` says what the view lacks when w = 0. */
 export function unlessDirected(fit: Fit, loss: string): Obstacle | undefined {
-  if (!isFlat(fit)) return undefined;
+  if (!fit.summary.flat) return undefined;
   return obstacle(fit, html`Here ${math`*w = 0`}, because ${whyFlat(fit)}, so ${loss}.`, separableSample);
 }
 

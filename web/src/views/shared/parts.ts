@@ -3,16 +3,28 @@ import { live } from "lit/directives/live.js";
 import { markerIcon } from "../../drawing/markers.ts";
 import type { Figure } from "../../figure/figure.ts";
 import type { Fit } from "../../fit/fit.ts";
+import type { Summary } from "../../fit/summary.ts";
 import type { Label } from "../../geometry/points.ts";
 import { markerOf } from "../../plot/scene.ts";
-import { formatLabel, pointName } from "../../text/format.ts";
-import { upright } from "../../text/math.ts";
+import { formatCost, formatLabel, pointName } from "../../text/format.ts";
+import { equation, m, upright } from "../../text/math.ts";
 
 export const nameOf = ({ points }: Pick<Fit, "points">, index: number) => pointName(points[index], index);
 
 /** A point as a subscript: its name, or its number. */
 export const subscriptOf = ({ points }: Pick<Fit, "points">, index: number) =>
   upright(points[index].name ?? String(index + 1));
+
+/** The objective of a soft street, term by term. */
+export const costEquation = (
+  { narrowness, slack, primal }: Pick<Summary, "narrowness" | "slack" | "primal">,
+  c: number,
+) =>
+  equation(
+    m`½‖*w‖^2 + C Σ ξ`,
+    m`= ${formatCost(narrowness)} + ${formatCost(c)} × ${formatCost(slack)}`,
+    m`= ${formatCost(primal)}`,
+  );
 
 /** The lit point, if this fit has it: a fit can be a step behind the points. */
 export const litIn = ({ highlight }: Figure, { points }: Pick<Fit, "points">) =>

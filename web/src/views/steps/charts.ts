@@ -17,7 +17,7 @@ import { linearScale, logScale, type Scale } from "../../charts/scale.ts";
 import type { Figure } from "../../figure/figure.ts";
 import { TOLERANCE } from "../../fit/rows.ts";
 import type { Pixel } from "../../geometry/plane.ts";
-import { formatNumber } from "../../text/format.ts";
+import { formatCost, formatNumber } from "../../text/format.ts";
 import { symbolsOf } from "../../text/notation.ts";
 import { pointExplorer } from "../shared/linked.ts";
 import { nameOf } from "../shared/parts.ts";
@@ -30,7 +30,7 @@ const BARS = [56, 22] as const;
 /** The dual rising to its optimum, and the worst violation falling to the tolerance. `others` are drawn faintly. */
 export function progressChart(run: Run, count: number, others: readonly Run[]) {
   const runs = [...others, run];
-  const best = run.fit.model.summary.dualObjective;
+  const best = run.fit.summary.dual;
   const x = linearScale([0, max(runs, ({ steps }) => steps.length) ?? 1], ACROSS);
   const dual = linearScale([0, best], DUAL);
   const worst = max(runs, ({ steps }) => max(steps, (step) => step.violation)) ?? 1;
@@ -49,7 +49,7 @@ export function progressChart(run: Run, count: number, others: readonly Run[]) {
   const here = [dual, gap].map((y) => spotOn(run, y, count));
   return chart(
     GAP[0] + 20,
-    svg`${heading("The dual rises", `${formatNumber(now?.dualObjective ?? 0, 4)} of ${formatNumber(best, 4)}`, 12)}
+    svg`${heading("The dual rises", `${formatCost(now?.dualObjective ?? 0)} of ${formatCost(best)}`, 12)}
       ${heading("The worst KKT violation falls", now ? formatNumber(now.violation, 2) : "", GAP[1] - 12)}
       ${guard(
         [run, others[0]],

@@ -1,7 +1,7 @@
 import { html, nothing, svg } from "lit";
 import { vocabulary } from "../../fit/describe.ts";
 import type { Fit } from "../../fit/fit.ts";
-import { hasSlack, hasWidth, isFlat } from "../../fit/readings.ts";
+import { hasSlack, hasWidth } from "../../fit/readings.ts";
 import { type RingRole, ringIcon, ringRole } from "../../layers/rings.ts";
 import { MAX_WHISKERS, withWhiskers } from "../../layers/slack.ts";
 import { formatCount } from "../../text/format.ts";
@@ -25,7 +25,7 @@ export function renderLegend(fit: Fit) {
   const support = rows.filter((row) => row.alpha > 0);
   const whiskers = withWhiskers(fit).length;
   // With w = 0 there is no boundary and no margin to name.
-  const flat = task !== "regression" && isFlat(fit);
+  const flat = task !== "regression" && fit.summary.flat;
   const classified = task === "two-class" || task === "multi-class";
   // Slack is explained once there is some to see.
   const roles: RingRole[] = ["on-margin"];
@@ -34,7 +34,7 @@ export function renderLegend(fit: Fit) {
   const [boundary, margins] = lineNames[task];
   const margin =
     task === "two-class" && fit.settings.kernel === "linear" && hasWidth(fit)
-      ? html`<b>${math`1/‖*w‖ = ${fit.model.width / 2}`} away</b>`
+      ? html`<b>${math`1/‖*w‖ = ${fit.summary.width / 2}`} away</b>`
       : nothing;
   const entry = (role: RingRole) => {
     const count = support.filter((row) => ringRole(row.role) === role).length;

@@ -48,9 +48,8 @@ export function pathCharts(figure: Figure, fit: TwoClassFit, { parameter, stops 
   const finite = logScale([low, high], [ACROSS[0], ACROSS[1] - (unbounded ? TO_INFINITY : 0)]);
   const x = (value: number) => (value === Infinity ? ACROSS[1] : finite(value));
 
-  const [thinnest = 1, widest = 1] = extent(
-    stops.map((stop) => stop.width).filter((width) => width > 0 && width < 1e9),
-  );
+  const [thinnest = 1, widest = 1] = extent(stops, (stop) => stop.width);
+  const nowWide = now.width > 0 ? formatNumber(now.width) : "none, as w = 0";
   const width = logScale([thinnest, widest], WIDTHS);
   const support = linearScale([0, fit.points.length], SUPPORT);
   const worst = max(stops.flatMap((stop) => curves.map(({ key }) => stop[key]))) || 0.1;
@@ -81,7 +80,7 @@ export function pathCharts(figure: Figure, fit: TwoClassFit, { parameter, stops 
     ];
   });
 
-  const picture = svg`${heading("Width", formatNumber(now.width), WIDTHS[1] - 12)}
+  const picture = svg`${heading("Width", nowWide, WIDTHS[1] - 12)}
     ${heading("Support vectors", String(now.support.length), SUPPORT[1] - 12)}
     ${label("Error", [0, ERRORS[1] - 12], "start", "title")}
     ${legend}
@@ -100,7 +99,7 @@ export function pathCharts(figure: Figure, fit: TwoClassFit, { parameter, stops 
       label: `${symbol}, along the path`,
       count: stops.length,
       at: nearest(x(figure.settings[parameter])),
-      text: `${symbol} = ${formatNumber(now.value)}: width ${formatNumber(now.width)}, ${formatCount(now.support.length, "support vector")}, ${errors.join(", ")}`,
+      text: `${symbol} = ${formatNumber(now.value)}: width ${nowWide}, ${formatCount(now.support.length, "support vector")}, ${errors.join(", ")}`,
       find: ([left]) => nearest(left),
       visit: (position) => figure.set({ [parameter]: stops[position].value }, parameter),
     },

@@ -1,6 +1,5 @@
 import { gridSearch, SVC, SvmError } from "widemargin";
-import type { TwoClassFit } from "../../fit/fit.ts";
-import type { Classifier } from "../../fit/rows.ts";
+import { type Fit, type TwoClassFit, train } from "../../fit/fit.ts";
 import { decades } from "../../settings/kinds.ts";
 import type { ViewSettings } from "../../settings/views.ts";
 import { mistakesOf, unseenFor } from "../shared/unseen.ts";
@@ -56,11 +55,12 @@ export async function heldOutErrors(
   return values.map((_, k) => 1 - (found?.results[k].score ?? Number.NaN));
 }
 
-export function stopOf(fit: TwoClassFit, model: Classifier, value: number, heldOutError: number): Stop {
+export function stopOf(fit: TwoClassFit, parameter: Parameter, heldOutError: number): Stop {
+  const { model, settings, summary } = fit;
   const unseen = unseenFor(fit);
   return {
-    value,
-    width: model.width,
+    value: settings[parameter],
+    width: summary.width,
     support: model.support,
     trainingError: 1 - model.score(fit.X, fit.y),
     heldOutError,
@@ -69,15 +69,14 @@ export function stopOf(fit: TwoClassFit, model: Classifier, value: number, heldO
 }
 
 export async function walk(fit: TwoClassFit, parameter: Parameter, signal: AbortSignal): Promise<Path> {
-  const { option, values } = parameters[parameter];
   const stops: Stop[] = [];
-  let warmStart: Classifier | undefined;
-  for (const value of values) {
-    const model = await SVC.fit(fit.X, fit.y, { ...fit.options, [option]: value, warmStart, signal }).catch(
+  let previous: Fit | undefined;
+  for (const value of parameters[parameter].values) {
+    const next = await train({ ...fit.settings, [parameter]: value }, fit.points, previous, signal).catch(
       gap,
     );
-    if (model) stops.push(stopOf(fit, model, value, Number.NaN));
-    warmStart = model ?? warmStart;
+    if (next?.task === "two-class") stops.push(stopOf(next, parameter, Number.NaN));
+    previous = next ?? previous;
   }
   const errors = await heldOutErrors(
     fit,
