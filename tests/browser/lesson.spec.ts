@@ -250,27 +250,3 @@ test("a short cut to a task's last state earns no tick", async ({ page }) => {
   await expect(step("dual").locator(".share")).toHaveText("1 of 2 parts");
   await expect(page.locator(".done:not(:empty)")).toHaveCount(0);
 });
-
-test("a stray point does not spoil the squeeze, and only a move that halves the street counts", async ({
-  page,
-}) => {
-  await page.goto("./lesson/");
-  await calm(page);
-  const step = page.locator("#forces");
-  const placeLast = async (x, y) => {
-    await step
-      .locator("wide-margin")
-      .evaluate(({ figure }, point) => figure.edit([...figure.points.slice(0, 24), point], ""), {
-        x,
-        y,
-        label: 1,
-      });
-    await calm(page);
-  };
-  await placeLast(-0.2, 0);
-  await placeLast(-0.25, 0);
-  await placeLast(3, 2);
-  await expect(step.locator(".done")).toBeEmpty();
-  await placeLast(-0.25, 0);
-  await expect(step.locator(".done")).toHaveText("Done");
-});

@@ -101,6 +101,23 @@ test("what the page sets is where the reader starts", async () => {
   figure.stop();
 });
 
+test("undo keeps a later zoom, and takes back one that its edit caused", async () => {
+  const figure = await opened("");
+  const usual = extentOf(figure.settings);
+  movePoint(figure, 0, { x: 400, y: 0 });
+  expect(extentOf(figure.settings)).not.toEqual(usual);
+  figure.undo();
+  expect(extentOf(figure.settings)).toEqual(usual);
+  for (const index of [0, 1]) deletePoint(figure, index);
+  zoomBy(figure, 1.5);
+  const zoomed = extentOf(figure.settings);
+  for (const act of ["undo", "undo", "redo", "reset", "undo"]) {
+    figure[act]();
+    expect(extentOf(figure.settings), act).toEqual(act === "reset" ? usual : zoomed);
+  }
+  figure.stop();
+});
+
 test.each([
   ["sample=cluster&kernel=poly", true],
   ...[200, 250, 300, 350, 400].map((count) => [

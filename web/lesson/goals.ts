@@ -1,6 +1,6 @@
 import type { Failure, TwoClassFit } from "../src/fit/fit.ts";
 import { hasSlack, isAtBound, isFree } from "../src/fit/readings.ts";
-import type { Point } from "../src/geometry/points.ts";
+import { identityOf, type Point } from "../src/geometry/points.ts";
 import { mark } from "../src/homework/marks.ts";
 import type { Settings } from "../src/settings/table.ts";
 import { attemptOf, missedBy, percentOf } from "../src/views/challenge/attempt.ts";
@@ -19,15 +19,21 @@ export interface Rest {
 }
 
 export interface Moment extends Rest {
+  /** The last rest that had a model. */
   readonly before: Rest;
   /** As the step began. */
   readonly first: Rest;
   /** Where each of the other parts was done. */
   readonly earlier: readonly Rest[];
+  /** The points before the student's own edit, if that is what has just happened. */
+  readonly editedFrom?: readonly Point[];
 }
 
+/** `true` if it is done. Text says why something that looks like it does not count. */
+type Judgement = boolean | string | undefined;
+
 /** One thing that a task asks for. */
-export type Part = (moment: Moment) => boolean | undefined | Promise<boolean>;
+export type Part = (moment: Moment) => Judgement | Promise<Judgement>;
 
 /** For a part that can be done only while there is a model. */
 const fitted =
@@ -35,23 +41,42 @@ const fitted =
   (moment) =>
     moment.fit && part(moment.fit, moment);
 
-/** The one point that has just moved, if nothing else has changed. Otherwise −1. */
-function moved({ points, before }: Moment): number {
-  const changed = [...points.keys()].filter((index) => points[index] !== before.points[index]);
-  const [index] = changed;
-  const alone = changed.length === 1 && points.length === before.points.length;
-  return alone && points[index].label === before.points[index].label ? index : -1;
-}
+const placeOf = (point: Point, points: readonly Point[]) =>
+  points.findIndex((other) => identityOf(other) === identityOf(point));
 
-/** Both are false for a point that is not there. */
-const isRinged = ({ fit }: Rest, index: number) => (fit?.rows[index]?.alpha ?? 0) > 0;
-const isPlain = ({ fit }: Rest, index = -1) => fit?.rows[index]?.alpha === 0;
+/** What the model made of a point, wherever it then stood. */
+const rowOf = (point: Point, { points, fit }: Rest) => fit?.rows[placeOf(point, points)];
 
-const isHalved = ({ fit }: Rest, first: Rest) =>
-  !!fit && fit.summary.width <= (first.fit?.model.width ?? 0) / 2;
+/** For a part that is done by moving a point. */
+const onMove =
+  (part: (point: Point, moment: Moment) => Judgement): Part =>
+  (moment) => {
+    const { points, editedFrom } = moment;
+    if (editedFrom?.length !== points.length) return false;
+    const point = points.find(({ x, y }, index) => x !== editedFrom[index].x || y !== editedFrom[index].y);
+    return point && part(point, moment);
+  };
+
+const isRinged = (point: Point, rest: Rest) => (rowOf(point, rest)?.alpha ?? 0) > 0;
+const isPlain = (point: Point, rest: Rest) => rowOf(point, rest)?.alpha === 0;
+
+const widthAt = ({ fit }: Rest) => fit?.summary.width ?? Number.NaN;
 
 const streetOfAtLeast = (percent: number) =>
-  fitted((fit, { settings }) => !settings.reveal && percentOf(attemptOf(fit, settings), fit) >= percent);
+  fitted((fit, { settings }) => {
+    if (percentOf(attemptOf(fit, settings), fit) < percent) return false;
+    return !settings.reveal || "Your street is good enough, but it counts only with Reveal off.";
+  });
+
+const strayOf = ({ first }: Moment) => first.points[first.points.length - 1];
+
+/** For a part that needs the stray point. */
+const withStray =
+  (part: Part): Part =>
+  (moment) =>
+    placeOf(strayOf(moment), moment.points) < 0
+      ? "The stray point is gone: press Undo or Reset."
+      : part(moment);
 
 const arrivesAtEnd = fitted(async (fit, { settings: { step, shuffle }, before }) => {
   const walked = step > before.settings.step && shuffle === before.settings.shuffle;
@@ -64,7 +89,8 @@ export const goals: Readonly<Record<string, readonly Part[]>> = {
   "why-widest": [
     fitted((fit, { settings }) => {
       const attempt = attemptOf(fit, settings);
-      return attempt.margin > 0 && missedBy(attempt, fit, unseenFor(fit)).length >= 25;
+      if (missedBy(attempt, fit, unseenFor(fit)).length < 25) return false;
+      return attempt.margin > 0 || "Your line must still part the six large points.";
     }),
     streetOfAtLeast(90),
   ],
@@ -75,26 +101,40 @@ export const goals: Readonly<Record<string, readonly Part[]>> = {
     }),
   ],
   width: [
-    (moment) => isPlain(moment.before, moved(moment)),
-    (moment) => isRinged(moment.before, moved(moment)),
+    onMove((point, { before }) => isPlain(point, before)),
+    onMove((point, { before }) => isRinged(point, before)),
     fitted(
-      ({ rows }, { before }) =>
-        rows.length === before.fit?.model.support.length &&
-        rows.length < before.points.length &&
-        rows.every(({ alpha }) => alpha > 0),
+      ({ rows, points }, { before, editedFrom }) =>
+        !!editedFrom &&
+        points.length < editedFrom.length &&
+        rows.every(({ alpha }) => alpha > 0) &&
+        before.points.every((point) => !isRinged(point, before) || placeOf(point, points) >= 0),
     ),
   ],
   forces: [
-    (moment) =>
-      isRinged(moment, moved(moment)) &&
-      isHalved(moment, moment.first) &&
-      !isHalved(moment.before, moment.first),
+    onMove((point, moment) => {
+      const { before, first } = moment;
+      if (!(isRinged(point, moment) && widthAt(moment) <= widthAt(first) / 2)) return false;
+      if (isPlain(point, before))
+        return "That point had no ring when you took it. Drag a ringed one inwards.";
+      return (
+        widthAt(moment) < widthAt(before) || "That did not narrow the street. Drag a ringed point inwards."
+      );
+    }),
   ],
-  kkt: [(moment) => isPlain(moment.before, moved(moment)) && isRinged(moment, moved(moment))],
+  kkt: [
+    onMove((point, moment) => {
+      if (!moment.fit) return "That is too far, as no street is left. Bring the point back a little.";
+      if (isRinged(point, moment.before)) return "That point had a ring already. Take a plain one.";
+      return isRinged(point, moment);
+    }),
+  ],
   "by-hand": [fitted(async (fit, { settings }) => (await mark(fit, settings)).solved)],
   dual: [
     arrivesAtEnd,
-    (moment) => moment.settings.shuffle !== moment.earlier[0].settings.shuffle && arrivesAtEnd(moment),
+    (moment) =>
+      moment.earlier.some(({ settings }) => settings.shuffle !== moment.settings.shuffle) &&
+      arrivesAtEnd(moment),
   ],
   summit: [
     arrivesAtEnd,
@@ -105,14 +145,22 @@ export const goals: Readonly<Record<string, readonly Part[]>> = {
     ({ settings }) => settings.gamma >= 10,
   ],
   lift: [
-    ({ settings }) => settings.lift <= 50,
-    ({ settings, earlier }) => settings.lift >= 90 && earlier.some((rest) => rest.settings.lift <= 50),
+    ({ settings, before }) => settings.lift < before.settings.lift,
+    ({ settings, before }) => settings.lift > before.settings.lift,
     ({ settings, before }) => settings.turn !== null && settings.turn !== before.settings.turn,
     ({ settings }) => settings.sample === "xor",
   ],
   slack: [
-    (moment) => !!moment.failure && moved(moment) === moment.first.points.length - 1,
-    fitted(({ rows }, { first }) => rows[first.points.length - 1]?.role === "misclassified"),
+    withStray((moment) => {
+      const stray = strayOf(moment);
+      const moved = moment.points[placeOf(stray, moment.points)];
+      if (moved.x === stray.x && moved.y === stray.y)
+        return moment.failure && "The stray point has not moved.";
+      return moment.settings.c < Infinity
+        ? "A soft margin always has a solution. Raise C to ∞ first."
+        : !!moment.failure;
+    }),
+    withStray((moment) => rowOf(strayOf(moment), moment)?.role === "misclassified"),
   ],
   cheapest: [streetOfAtLeast(90)],
   bias: [
@@ -122,7 +170,7 @@ export const goals: Readonly<Record<string, readonly Part[]>> = {
     ),
   ],
   loss: [
-    (moment) => isPlain(moment, moment.highlight),
+    fitted(({ rows }, { highlight }) => highlight !== undefined && rows[highlight].alpha === 0),
     fitted(({ rows }, { highlight }) => highlight !== undefined && hasSlack(rows[highlight])),
   ],
   "large-c": [

@@ -2,7 +2,8 @@ import type { Gradebook } from "../src/site/gradebook.ts";
 
 /** Where the ticks are kept, as the `id`s of the steps that are done. */
 export interface Progress {
-  read(): readonly string[];
+  /** Nothing, if they cannot be kept. */
+  read(): readonly string[] | undefined;
   /** `steps` is how many there are in all. */
   write(done: readonly string[], steps: number): void;
 }
@@ -15,7 +16,7 @@ export const storedProgress: Progress = {
     try {
       return localStorage.getItem(KEY)?.split(" ") ?? [];
     } catch {
-      return [];
+      return undefined;
     }
   },
   write(done) {

@@ -2,7 +2,7 @@ import { greatest, least } from "d3-array";
 import type { Fit, TwoClassFit } from "../fit/fit.ts";
 import { isFree } from "../fit/readings.ts";
 import type { Position } from "../geometry/plane.ts";
-import { type Label, MAX_POINTS, type Point } from "../geometry/points.ts";
+import { type Label, MAX_POINTS, type Point, revised } from "../geometry/points.ts";
 import { formatCount, formatLabel, formatPosition, pointName } from "../text/format.ts";
 import type { Figure } from "./figure.ts";
 import { bringIntoView } from "./zoom.ts";
@@ -25,7 +25,7 @@ export function movePoint(figure: Figure, index: number, { x, y }: Position, ges
   const point = figure.points[index];
   if (!point || (point.x === x && point.y === y)) return;
   const announcement = `${nameOf(figure, index)} is at ${formatPosition({ x, y })}.`;
-  figure.edit(figure.points.with(index, { ...point, x, y }), announcement, gesture);
+  figure.edit(figure.points.with(index, revised(point, { x, y })), announcement, gesture);
   bringIntoView(figure, { x, y });
 }
 
@@ -34,7 +34,7 @@ export function relabelPoint(figure: Figure, index: number, to?: Label): void {
   const { points, classes } = figure;
   const label = to ?? classes[(figure.classIndex(points[index].label) + 1) % classes.length];
   const announcement = `${nameOf(figure, index)} is in class ${formatLabel(label, classes)}.`;
-  figure.edit(points.with(index, { ...points[index], label }), announcement);
+  figure.edit(points.with(index, revised(points[index], { label })), announcement);
 }
 
 export function deletePoint(figure: Figure, index: number): void {

@@ -36,12 +36,17 @@ export class Figure {
   palette: Palette = defaultPalette;
   selected?: number;
   hovered?: number;
+  /** The points before the reader's own edit, if that made the present ones, and not Undo, Reset or the page. */
+  editedFrom?: readonly Point[];
+  /** How often every setting has been replaced. Whatever a view was doing ends then. */
+  loads = 0;
 
   #state = states.initialState({});
   #history = new History<states.State>();
   readonly #work = new TypedWork();
   #listener?: FigureListener;
   #gesturing = false;
+  #looks = 0;
   /** Whether the newest fit started from the one before it. That is quick, but then history shows in the result. */
   #warm = false;
   #grace?: ReturnType<typeof setTimeout>;
@@ -103,6 +108,7 @@ export class Figure {
     this.notices.clear();
     for (const notice of notices) this.notices.set(notice, notice);
     this.#history = new History();
+    this.loads++;
     this.#enter(states.initialState(given), false);
   }
 
@@ -132,14 +138,17 @@ export class Figure {
     this.#enter(state, gesture !== undefined);
   }
 
-  zoomTo(extent: Extent): void {
-    this.#enter(states.zoomTo(this.#state, extent), this.#gesturing);
+  /** A zoom that is not `chosen` follows an edit, and is undone with it. */
+  zoomTo(extent: Extent, chosen = true): void {
+    this.#enter(states.zoomTo(this.#state, extent, chosen ? ++this.#looks : undefined), this.#gesturing);
   }
 
   /** Edits with the same `gesture` are undone as one. */
   edit(points: readonly Point[], announcement: string, gesture?: unknown): void {
-    this.#history.record(this.#state, gesture);
-    this.#enter(states.editPoints(this.#state, points), gesture !== undefined);
+    const before = this.#state;
+    this.#history.record(before, gesture);
+    this.#enter(states.editPoints(before, points), gesture !== undefined);
+    this.editedFrom = before.points;
     this.announce(announcement);
   }
 
@@ -165,11 +174,11 @@ export class Figure {
   }
 
   undo(): void {
-    this.#restore(this.#history.undo(this.#state), "Undone.");
+    this.#travel(this.#history.undo(this.#state), "Undone.");
   }
 
   redo(): void {
-    this.#restore(this.#history.redo(this.#state), "Redone.");
+    this.#travel(this.#history.redo(this.#state), "Redone.");
   }
 
   /** Takes back every edit of the points, and the zoom. */
@@ -200,6 +209,10 @@ export class Figure {
     this.#listener?.changed();
   }
 
+  #travel(to: states.State | undefined, announcement: string): void {
+    this.#restore(to && states.withLaterZoom(to, this.#state), announcement);
+  }
+
   #restore(earlier: states.State | undefined, announcement: string): void {
     if (!earlier) return;
     this.#enter(states.restoreData(this.#state, earlier), false);
@@ -215,6 +228,7 @@ export class Figure {
     // Undo must not lead out of homework's problem.
     if (state.settings.homework) this.#history = new History();
     this.#gesturing = streaming;
+    if (state.points !== before.points) this.editedFrom = undefined;
     if (state.points.length !== before.points.length) this.selected = this.hovered = undefined;
     const same = state.points === before.points && problemOf(state) === problemOf(before);
     if (same && (streaming || !(this.#warm || this.#scheduler.behind))) this.refresh();

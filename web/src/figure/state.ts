@@ -3,7 +3,7 @@ import type { Label, Point } from "../geometry/points.ts";
 import { samplePoints, samples } from "../samples/index.ts";
 import { isRegression, resolve, type Settings } from "../settings/table.ts";
 import { classesOf } from "./classes.ts";
-import { rangesOf, suits } from "./extent.ts";
+import { extentOf, rangesOf, suits } from "./extent.ts";
 
 /** What a figure has been told, and what follows from it. Immutable. */
 export interface State {
@@ -15,6 +15,8 @@ export interface State {
   readonly pinned: Partial<Settings>;
   /** The state before the reader first edited the points or zoomed. */
   readonly unedited?: State;
+  /** Counts up with each zoom that the reader chooses, as against one that follows an edit. */
+  readonly look?: number;
 }
 
 /** The settings that say which points there are. */
@@ -109,8 +111,16 @@ export function editPoints(state: State, points: readonly Point[]): State {
   return keepClasses(pinAxes(edited, state), state.classes);
 }
 
-export const zoomTo = (state: State, extent: Extent): State =>
-  withGiven(touched(state), merge(state.given, { zoom: [...extent.x, ...extent.y] }));
+export const zoomTo = (state: State, extent: Extent, look = state.look): State =>
+  withGiven({ ...touched(state), look }, merge(state.given, { zoom: [...extent.x, ...extent.y] }));
+
+/** `earlier`, as the reader has since zoomed it. Other axes keep their own zoom. */
+export function withLaterZoom(earlier: State, { settings, look = 0 }: State): State {
+  const sameAxes = JSON.stringify(rangesOf(earlier.settings)) === JSON.stringify(rangesOf(settings));
+  return sameAxes && settings.zoom && look > (earlier.look ?? 0)
+    ? zoomTo(earlier, extentOf(settings), look)
+    : earlier;
+}
 
 /** The data of `earlier`, under the present model and view. */
 export function restoreData(state: State, earlier: State): State {

@@ -1,4 +1,4 @@
-import type { Point } from "../geometry/points.ts";
+import { identityOf, type Point } from "../geometry/points.ts";
 import type { Settings } from "../settings/table.ts";
 import type { State } from "./state.ts";
 
@@ -13,12 +13,9 @@ export class TypedWork {
     const stale = answers && answers === after.settings.answers ? { answers: undefined } : {};
     if (!multipliers || multipliers !== after.settings.multipliers) return stale;
 
-    for (const [index, point] of before.points.entries()) this.#typed.set(point, multipliers[index] ?? "0");
-    // A point that is moved or relabelled is another object, in the same place among the same others.
-    const edited =
-      before.points.length === after.points.length &&
-      after.points.filter((point, index) => point !== before.points[index]).length === 1;
-    const kept = edited ? multipliers : after.points.map((point) => this.#typed.get(point) ?? "0");
+    for (const [index, point] of before.points.entries())
+      this.#typed.set(identityOf(point), multipliers[index] ?? "0");
+    const kept = after.points.map((point) => this.#typed.get(identityOf(point)) ?? "0");
     return { ...stale, multipliers: kept.slice(0, kept.findLastIndex((entry) => entry !== "0") + 1) };
   }
 }

@@ -58,5 +58,5 @@ export function bringIntoView(figure: Figure, place: Position): void {
     const kept = room - 0.08 * (high - low);
     return tidy([Math.min(low - kept, value - room), Math.max(high + kept, value + room)]);
   });
-  if ([x, y].every(isUsable)) figure.zoomTo({ x, y });
+  if ([x, y].every(isUsable)) figure.zoomTo({ x, y }, false);
 }

@@ -17,6 +17,18 @@ const MAX_COORDINATE = 1e100;
 export const isCoordinate = (value: unknown): value is number =>
   typeof value === "number" && Math.abs(value) <= MAX_COORDINATE;
 
+const origins = new WeakMap<Point, Point>();
+
+/** What stays the same when a point is moved or relabelled: the point as it first was. */
+export const identityOf = (point: Point) => origins.get(point) ?? point;
+
+/** The same point, changed. */
+export function revised(point: Point, changes: Partial<Point>): Point {
+  const next = { ...point, ...changes };
+  origins.set(next, identityOf(point));
+  return next;
+}
+
 /** The distinct labels, in the order that a model gives its classes. */
 export const labelsOf = (points: readonly { label: Label }[]): Label[] =>
   [...new Set(points.map((point) => point.label))].sort((a, b) => (a < b ? -1 : 1));

@@ -99,8 +99,7 @@ function explainInseparable({ settings, points }: Failure, witness: ArrayLike<nu
   );
 }
 
-/** Why there is no model, in a student's terms, and what would give one. */
-export function explainFailure(failure: Failure, figure: Figure): Explanation {
+function explain(failure: Failure, figure: Figure): Explanation {
   const { error, points, settings } = failure;
   const labels = labelsOf(points);
   // The browser cannot run the solver, and no setting will help.
@@ -137,4 +136,15 @@ export function explainFailure(failure: Failure, figure: Figure): Explanation {
     `No model could be fitted. ${error instanceof Error ? error.message : String(error)}`,
     again,
   );
+}
+
+/** Why there is no model, in a student's terms, and what would give one. No offer is made that the controls cannot take back. */
+export function explainFailure(failure: Failure, figure: Figure): Explanation {
+  const { layers, obstacle } = explain(failure, figure);
+  const { controls } = figure.settings;
+  const isReversible = ({ settings }: Offer) =>
+    Object.entries(settings).every(
+      ([name, value]) => value === undefined || (controls?.includes(name) ?? true),
+    );
+  return explained(obstacle.reason, obstacle.offers.filter(isReversible), layers);
 }

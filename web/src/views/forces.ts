@@ -97,7 +97,8 @@ export const forces: ViewDefinition = {
       formula(fit: TwoClassFit) {
         const [w1, w2] = cleanWeights(fit.model.coef, fit);
         return html`${equation(m`Σ_i a_i t_i`, m`= ${sides[1].total} − ${sides[0].total} = 0`)}
-          ${equation(m`*w = Σ_i a_i t_i *x_i`, m`= (${w1}, ${w2})`)}`;
+          ${equation(m`*w = Σ_i a_i t_i *x_i`, m`= (${w1}, ${w2})`)}
+          ${equation(m`"width" = 2/‖*w‖ = ${fit.summary.width}`)}`;
       },
 
       panel: (fit: TwoClassFit) => html`<div class="stack">

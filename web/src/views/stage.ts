@@ -36,7 +36,7 @@ export const hasSide = ({ bare, homework }: Settings) => !bare || homework;
 
 /** Keeps the chosen view open, and asks it what to show. */
 export class Stage {
-  #open?: { readonly name: ViewName; readonly view: View; told?: Fit };
+  #open?: { readonly name: ViewName; readonly view: View; readonly loads: number; told?: Fit };
 
   constructor(readonly figure: Figure) {}
 
@@ -51,9 +51,9 @@ export class Stage {
   }
 
   #compose(): Showing {
-    const { fit, failure, points, settings } = this.figure;
+    const { fit, failure, points, settings, loads } = this.figure;
     const name = openViewName(this.figure);
-    if (this.#open?.name !== name) this.#open = this.#reopen(name);
+    if (this.#open?.name !== name || this.#open.loads !== loads) this.#open = this.#reopen(name);
     if (failure) return explainFailure(failure, this.figure);
     if (!fit) return { layers: [pointsLayer] };
 
@@ -81,6 +81,6 @@ export class Stage {
 
   #reopen(name: ViewName) {
     this.close();
-    return { name, view: (views[name] ?? street).open(this.figure) };
+    return { name, loads: this.figure.loads, view: (views[name] ?? street).open(this.figure) };
   }
 }
