@@ -1,5 +1,6 @@
 import { expect, test } from "@playwright/test";
-import { clickAt, drag, open, pixelOf, pointsOf, press, settled, swipe } from "./helpers.ts";
+import { parseTyped } from "../../web/src/text/decimal.ts";
+import { clickAt, drag, open, pixelOf, pointsOf, press, settingsOf, settled, swipe } from "./helpers.ts";
 
 const FOUR = "x-range=-4+4&y-range=-3+3&points=-2,0,-1;-3,2,-1;2,0,1;3,-2,1";
 const near = (x, y, label) => ({ x: expect.closeTo(x, 1), y: expect.closeTo(y, 1), label });
@@ -65,6 +66,86 @@ test("coordinates take fractions and decimal commas, and refuse what is ambiguou
   await page.getByLabel("x₂").fill("1");
   await page.keyboard.press("Enter");
   await expect(complaint).toBeEmpty();
+});
+
+test("the first click after typing reaches its button, and the editor stays under the pointer", async ({
+  page,
+}) => {
+  await open(page, FOUR);
+  const editor = page.getByRole("group", { name: "Selected point" });
+  await clickAt(page, { x: 2, y: 0 });
+  const { x } = await editor.boundingBox();
+  await page.getByLabel("x₁").fill("-1");
+  await page.getByLabel("x₂").click({ delay: 100 });
+  await settled(page);
+  expect((await editor.boundingBox()).x).toBe(x);
+  await page.getByLabel("x₂").fill("2.5");
+  await editor.getByRole("button", { name: "Delete" }).click({ delay: 100 });
+  expect(await pointsOf(page)).toHaveLength(3);
+  await press(page, "Undo");
+  expect((await pointsOf(page))[2]).toEqual(near(-1, 2.5, 1));
+});
+
+test("Escape drops what was typed, and keeps the focus", async ({ page }) => {
+  await open(page, FOUR);
+  const before = await pointsOf(page);
+  await clickAt(page, { x: 2, y: 0 });
+  await page.getByLabel("x₁").pressSequentially("5");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("application")).toBeFocused();
+  await page.getByLabel("C, exact value").pressSequentially("5");
+  await page.keyboard.press("Escape");
+  await expect(page.getByLabel("C, exact value")).toBeFocused();
+  await page.keyboard.press("Tab");
+  expect([await pointsOf(page), (await settingsOf(page)).c]).toEqual([before, 1]);
+});
+
+test("every number field takes the same forms", async ({ page }) => {
+  await open(page, `${FOUR}&view=kkt&multipliers=0`);
+  await clickAt(page, { x: 2, y: 0 });
+  for (const [typed, value] of [
+    ["0,5", 0.5],
+    ["1 1/4", 1.25],
+    ["1/sqrt(1/4)", 2],
+  ]) {
+    for (const name of ["C, exact value", "x₂", "Multiplier of Point 1"]) {
+      await page.getByLabel(name).fill(typed);
+      await page.keyboard.press("Enter");
+    }
+    const { c, points, multipliers } = await settingsOf(page);
+    expect([c, points[2].y, parseTyped(multipliers[0])]).toEqual([value, value, value]);
+    await expect(page.locator(".notice")).toHaveCount(0);
+  }
+});
+
+test("the worksheet takes C and its own hint key by key, and asks a rough width for more decimals", async ({
+  page,
+}) => {
+  await open(page, "homework&points=1,1,-1,A;3,3,1,B&c=0.25");
+  const entries = {
+    "Multiplier of A": "C",
+    "Multiplier of B": "0,25",
+    "w₁": "2C",
+    "w₂": "½",
+    b: "-1 2/2",
+    Width: "2.83",
+  };
+  for (const [name, text] of Object.entries(entries)) {
+    await page.getByLabel(name, { exact: true }).pressSequentially(text);
+    await expect(page.getByLabel(name, { exact: true })).toHaveValue(text);
+  }
+  await expect(page.locator(".kkt-verdict")).toContainText("more decimals for the width");
+  await page.getByLabel("Width").fill("2/sqrt(1/2)");
+  await expect(page.locator(".kkt-verdict")).toContainText("Solved");
+});
+
+test("undo keeps a later zoom", async ({ page }) => {
+  await open(page, FOUR);
+  await clickAt(page, { x: 0, y: 2 });
+  await press(page, "Zoom in");
+  const { zoom } = await settingsOf(page);
+  await press(page, "Undo");
+  expect(await settingsOf(page)).toMatchObject({ zoom, points: { length: 4 } });
 });
 
 test("a point that is typed far away leaves the others clear of the plot's edge", async ({ page }) => {
@@ -180,18 +261,32 @@ test.describe("on a phone", () => {
     await open(page, FOUR);
     const before = await pointsOf(page);
     const { x, y } = await pixelOf(page, { x: 3, y: -2 });
-    const layout = async () => [
-      await page.locator(".plot").boundingBox(),
-      await page.locator("wide-margin").boundingBox(),
-    ];
+    // On the page, which scrolls if the editor needs room.
+    const layout = async () => {
+      await page.evaluate(() => scrollTo(0, 0));
+      return [await page.locator(".plot").boundingBox(), await page.locator("wide-margin").boundingBox()];
+    };
     const still = await layout();
     await page.touchscreen.tap(x, y);
     await expect(page.getByRole("group", { name: "Selected point" })).toBeInViewport({ ratio: 1 });
+    await expect(page.locator(".plot")).toBeInViewport({ ratio: 1 });
     expect(await layout()).toEqual(still);
+    const editor = await page.getByRole("group", { name: "Selected point" }).boundingBox();
+    expect(editor.y, "it covers none of the plot").toBeGreaterThanOrEqual(still[0].y + still[0].height);
     await page.getByRole("button", { name: "Close" }).tap();
     await expect(page.getByRole("group", { name: "Selected point" })).toHaveCount(0);
     expect(await layout()).toEqual(still);
     expect(await pointsOf(page)).toEqual(before);
+  });
+
+  test("the first tap after typing reaches its button", async ({ page }) => {
+    await open(page, FOUR);
+    const { x, y } = await pixelOf(page, { x: 2, y: 0 });
+    await page.touchscreen.tap(x, y);
+    await page.getByLabel("x₁").tap();
+    await page.keyboard.type("no number");
+    await page.getByRole("button", { name: "Delete" }).tap();
+    expect(await pointsOf(page)).toHaveLength(3);
   });
 
   test("the editor of a point at the foot of the screen is brought into view", async ({ page }) => {

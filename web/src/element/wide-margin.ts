@@ -251,15 +251,20 @@ export class WideMargin extends LitElement {
   #onKey(event: KeyboardEvent): void {
     const { figure } = this;
     const key = event.key.toLowerCase();
-    const typing = (event.composedPath()[0] as Element).matches('input[type="text"], textarea');
+    const target = event.target as HTMLInputElement;
+    const typing = target.matches('input[type="text"], textarea');
     if (event.ctrlKey || event.metaKey) {
       if (typing || (key !== "z" && key !== "y")) return;
       event.preventDefault();
       if (key === "y" || event.shiftKey) figure.redo();
       else figure.undo();
     } else if (key === "escape") {
-      if (figure.highlight === undefined && !this.#pointer.carried) return;
+      // A field that waits for Enter has its present value as its default.
+      const typed = typing && target.hasAttribute("value") && target.value !== target.defaultValue;
+      if (!typed && figure.highlight === undefined && !this.#pointer.carried) return;
       event.preventDefault();
+      if (typed) target.value = target.defaultValue;
+      if (target.closest(".inspector")) this.#pointer.canvas().focus({ preventScroll: true });
       this.#pointer.carry(undefined);
       figure.select(undefined);
     }

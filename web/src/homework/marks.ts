@@ -71,8 +71,13 @@ async function conditionsOf(
   return { check, rows, balanced: check.feasible || Math.abs(check.balance) <= rounding };
 }
 
-function step(name: StepName, entries: readonly string[], isRight: (typed: number[]) => boolean): Step {
-  const typed = entries.map(parseTyped);
+function step(
+  name: StepName,
+  entries: readonly string[],
+  c: number,
+  isRight: (typed: number[]) => boolean,
+): Step {
+  const typed = entries.map((entry) => parseTyped(entry, c));
   if (entries.some((entry, k) => entry !== BLANK && Number.isNaN(typed[k])))
     return { name, typed, mark: "unreadable" };
   if (entries.includes(BLANK)) return { name, typed, mark: "blank" };
@@ -89,6 +94,7 @@ function laterSteps(fit: TwoClassFit, key: Key, multipliers: Step, answers: read
     step(
       name,
       PLACES[name].map((place) => answers[place] ?? BLANK),
+      settings.c,
       isRight,
     );
 
@@ -117,12 +123,12 @@ export async function mark(fit: TwoClassFit, { multipliers, answers, homework }:
   const allowance = allowanceOf(key);
   const { c } = fit.settings;
   const entries = fit.X.map((_, index) => multipliers?.[index] ?? "0");
-  const alpha = entries.map((entry) => parseTyped(entry) || 0);
+  const alpha = entries.map((entry) => parseTyped(entry, c) || 0);
   const exact = key.optimumNear(alpha, allowance);
   const onBounds = alpha.map((value) => (value > 0 && Math.abs(value - c) <= allowance ? c : value));
   const conditions = await conditionsOf(fit, exact ?? onBounds, allowance);
 
-  const first = step("multipliers", entries, () => conditions.check.optimal);
+  const first = step("multipliers", entries, c, () => conditions.check.optimal);
   const begun = first.typed.some((value) => value !== 0);
   const steps: Step[] = [
     begun ? first : { ...first, mark: "blank" },

@@ -1,7 +1,8 @@
+import { range } from "d3-array";
 import { isFree } from "../fit/readings.ts";
 import { formatCount } from "../text/format.ts";
 import type { Symbols } from "../text/notation.ts";
-import { dot } from "./key.ts";
+import { dot, type Key } from "./key.ts";
 import { allowanceOf, type Marks, type Step, type StepName } from "./marks.ts";
 
 type Hint = (step: Step, marks: Marks, symbols: Symbols) => string;
@@ -50,6 +51,16 @@ export const stepTitles: Record<StepName, string> = {
   width: "the width",
 };
 
+/** Whether the entries are the right ones, rounded or cut off too soon. */
+function isTooRough({ name, typed }: Step, { alpha, w, b, width, decimals }: Key): boolean {
+  const right = { multipliers: alpha, w, b, width: [width] }[name] as readonly number[];
+  const isRounded = (scale: number) =>
+    typed.every((value, k) =>
+      [Math.round, Math.trunc].some((cut) => cut(right[k] * scale) / scale === value),
+    );
+  return typed.some((value) => value !== 0) && range(1, decimals).some((places) => isRounded(10 ** places));
+}
+
 /** A hint at the first step that is not right. It never holds the answer. */
 export function verdictOn(marks: Marks, symbols: Symbols): string {
   const optimal = "Every condition holds, so these multipliers are optimal.";
@@ -59,5 +70,7 @@ export function verdictOn(marks: Marks, symbols: Symbols): string {
   if (next.mark === "unreadable") return `An entry for ${title} cannot be read.`;
   if (next.mark === "blank" && next.name !== "multipliers")
     return `${next === marks.steps[1] ? optimal : "Right so far."} Now find ${title}.`;
+  if (isTooRough(next, marks.key))
+    return `Close: give more decimals for ${title}, at least ${marks.key.decimals}.`;
   return hints[next.name](next, marks, symbols);
 }

@@ -1,5 +1,5 @@
 // What a student types into the worksheet. It is kept as text, so that a link gives back 1/3 and not 0.333.
-import { parseTyped } from "../text/decimal.ts";
+import { parseTyped, plainArithmetic } from "../text/decimal.ts";
 import type { Setting } from "./kinds.ts";
 
 /** More than anyone would work out by hand. */
@@ -9,11 +9,10 @@ export const BLANK = "_";
 /** Stands for text that is no number, which must not be taken for the number that was there before it. */
 export const UNREADABLE = "?";
 
-/** One entry as it is stored: "½" and "1 / 2" become "1/2", and "0,5" becomes "0.5". */
+/** One entry as it is stored: "½" and "1 / 2" become "1/2", and "0,5" becomes "0.5". Any C serves to see if it can be read. */
 export function tidyEntry(typed: string, blank: string): string {
   if (typed.trim() === "") return blank;
-  if (Number.isNaN(parseTyped(typed))) return UNREADABLE;
-  return typed.normalize("NFKC").replace(/\s/g, "").replaceAll("⁄", "/").replaceAll(",", ".");
+  return Number.isNaN(parseTyped(typed, Math.PI)) ? UNREADABLE : plainArithmetic(typed);
 }
 
 function entries(most: number, blank: string, allowed: string): Setting<readonly string[] | null> {

@@ -14,6 +14,7 @@ import {
   type Settings,
   table,
 } from "../settings/table.ts";
+import { parseQuantity, QUANTITY_FORMS } from "../text/decimal.ts";
 import { formatCoordinate } from "../text/format.ts";
 
 /** The controls in the strip, and those behind "More". */
@@ -73,10 +74,15 @@ function renderSlider(figure: Figure, name: ControlName, stops: readonly number[
   };
   const type = (event: Event) => {
     const field = event.target as HTMLInputElement;
-    const typed = setting.parse(field.value);
+    const quantity = parseQuantity(field.value);
+    const typed =
+      setting.parse(field.value) ?? (Number.isNaN(quantity) ? undefined : setting.parse(String(quantity)));
     field.value = text;
     if (typed !== undefined) return change(typed);
-    figure.notices.set(name, `${label} must be ${setting.allowed}.`);
+    figure.notices.set(
+      name,
+      `${label} must be ${setting.allowed}. ${Number.isNaN(quantity) ? QUANTITY_FORMS : ""}`,
+    );
     figure.refresh();
   };
   return html`<div class="control slider">
@@ -90,7 +96,7 @@ function renderSlider(figure: Figure, name: ControlName, stops: readonly number[
       @input=${(event: Event) => change(stops[(event.target as HTMLInputElement).valueAsNumber], name)}
       @change=${() => figure.settle()}
     />
-    <input type="text" class="value" aria-label="${label}, exact value" autocomplete="off" .value=${text} @change=${type} />
+    <input type="text" class="value" aria-label="${label}, exact value" autocomplete="off" value=${text} .value=${text} @change=${type} />
   </div>`;
 }
 

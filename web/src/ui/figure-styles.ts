@@ -163,7 +163,8 @@ const plot = css`
     transform: translate(calc(-100% * var(--share)), calc(-100% - 22px));
   }
   :is(.tip, .inspector).below { transform: translate(calc(-100% * var(--share)), 22px); }
-  .inspector { max-width: min(100%, 300px); }
+  .inspector { width: 300px; }
+  .plot:not(:has(> canvas:focus-visible)) .inspector.docked { inset: calc(100% + 4px) 0 auto; width: auto; transform: none; scroll-margin: 4px; }
   .tip b { margin-right: 4px; }
   .badges { position: absolute; inset: 6px 34px auto; display: grid; justify-items: center; gap: 4px; pointer-events: none; }
   .badges button { min-height: 28px; font-size: 12.5px; pointer-events: auto; }

@@ -8,16 +8,21 @@ import type { Fit } from "../fit/fit.ts";
 import { isCoordinate } from "../geometry/points.ts";
 import { markerOf } from "../plot/scene.ts";
 import { isClassification } from "../settings/table.ts";
-import { parseTyped } from "../text/decimal.ts";
+import { parseQuantity, QUANTITY_FORMS } from "../text/decimal.ts";
 import { formatCoordinate, formatLabel, formatPosition, pointName } from "../text/format.ts";
 import { properties } from "../theme/properties.ts";
 import { button } from "../views/shared/parts.ts";
 import type { PlotPointer } from "./pointer.ts";
 
-/** 1,500 is a thousand times more in some countries than in others. */
-const THOUSANDS = /^\s*[+−-]?[1-9]\d{0,2},\d{3}\s*$/;
 /** The editor opens above its point where it has this many pixels there, and otherwise below. */
 const ROOM_ABOVE = 190;
+/** It would cover too much of a narrower plot, and so opens under it. */
+const LEAST_PLOT_WIDTH = 480;
+
+/** A field gives up its text when it loses the focus, and the editor may then change. So a button takes no focus until its click. */
+function keepFocus(event: Event): void {
+  if ((event.target as Element).matches("button")) event.preventDefault();
+}
 
 function renderEditors(pointer: PlotPointer, index: number) {
   const { figure } = pointer;
@@ -28,16 +33,14 @@ function renderEditors(pointer: PlotPointer, index: number) {
     const text = formatCoordinate(point[axis]);
     const change = (event: Event) => {
       const field = event.target as HTMLInputElement;
-      const value = THOUSANDS.test(field.value) ? Number.NaN : parseTyped(field.value);
+      const value = parseQuantity(field.value);
       field.value = text;
       // In the editor, since a notice above the plot would move it.
       const complaint = field.closest(".editors")?.querySelector(".complaint") as Element;
-      complaint.textContent = isCoordinate(value)
-        ? ""
-        : `${title} must be a number such as 1.5, 1,5 or 3/2, with no comma between thousands.`;
-      if (isCoordinate(value)) movePoint(figure, index, { ...point, [axis]: value });
+      complaint.textContent = isCoordinate(value) ? "" : `${title} must be a number. ${QUANTITY_FORMS}`;
+      if (isCoordinate(value)) movePoint(figure, index, { ...figure.points[index], [axis]: value });
     };
-    return html`<label><i>${title}</i> <input type="text" autocomplete="off" .value=${text} @change=${change} /></label>`;
+    return html`<label><i>${title}</i> <input type="text" autocomplete="off" value=${text} .value=${text} @change=${change} /></label>`;
   };
   const relabel = (event: Event) =>
     relabelPoint(figure, index, classes[(event.target as HTMLSelectElement).selectedIndex]);
@@ -54,16 +57,20 @@ function renderEditors(pointer: PlotPointer, index: number) {
   </div>`;
 }
 
-/** The selected point's numbers, and every edit that needs no drag. It floats beside the point, so nothing else moves. */
+/** The selected point's numbers, and every edit that needs no drag. It floats, so nothing else moves. */
 export function renderInspector(pointer: PlotPointer, fit: Fit | undefined) {
   const { figure } = pointer;
   const { selected: index, settings, frame } = figure;
   if (index === undefined) return nothing;
   const point = figure.points[index];
   const reason = fit && explainMultiplier(fit, index);
-  const [left, top] = frame.toPixels(frame.place(...frame.toPixels(point)));
+  // It never moves from under the pointer.
+  if (pointer.editor?.index !== index || !pointer.canvas().parentElement?.querySelector(".inspector:hover"))
+    pointer.editor = { index, at: frame.toPixels(frame.place(...frame.toPixels(point))) };
+  const [left, top] = pointer.editor.at;
   const place = properties({ "--left": `${left}px`, "--top": `${top}px`, "--share": left / frame.width });
-  return html`<div class="inspector ${top < ROOM_ABOVE ? "below" : ""}" role="group" aria-label="Selected point" ${place}>
+  return html`<div class="inspector ${top < ROOM_ABOVE ? "below" : ""} ${frame.width < LEAST_PLOT_WIDTH ? "docked" : ""}"
+    role="group" aria-label="Selected point" ${place} @mousedown=${keepFocus}>
     <div class="row">
       ${markerIcon(markerOf(figure, point))} <b>${pointName(point, index)}</b>
       <span class="note">${settings.readonly ? formatPosition(point) : ""} ${fit ? describeRow(fit, index, settings) : ""}</span>

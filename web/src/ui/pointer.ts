@@ -46,6 +46,8 @@ export class PlotPointer {
   carried?: Movable;
   /** The open view's use for a click on an empty place. */
   onEmpty?: Click;
+  /** The point whose editor was last shown, and where. */
+  editor?: { readonly index: number; readonly at: Pixel };
   #press?: Press;
   /** The axes and the two fingers, as a pinch began. */
   #pinch?: { readonly frame: Frame; readonly fingers: readonly Pixel[] };
@@ -177,7 +179,7 @@ export class PlotPointer {
     },
   };
 
-  /** The editor opens beside its point, which may be at the very foot of the screen. */
+  /** The editor may open below the foot of the screen. */
   #pick(index: number | undefined): void {
     this.figure.select(index);
     const plot = this.canvas().parentElement;
