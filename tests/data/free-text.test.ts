@@ -63,6 +63,13 @@ test.each([
   ["sentences", (i) => `The parcel ${letters(i)} was late`, "free-text"],
   ["Chinese sentences", (i) => `第${i}个产品的质量非常好`, "free-text"],
   ["people's names", (i) => `Brown, Mr. Owen H${letters(i)}`, "text"],
+  [
+    "a bank's entries",
+    (i) => `${["CORNER SHOP", "CITY RAIL", "Gas Direct"][i % 3]} ${4400 + 7 * i} LEEDS`,
+    "free-text",
+  ],
+  ["street addresses", (i) => `${10 + i} ${["High", "Mill", "Park", "Church"][i % 4]} Street`, "text"],
+  ["numbered names", (i) => `Customer ${4400 + i}`, "text"],
   ["addresses of sites", (i) => `https://example.org/a/b/${letters(i)}`, "text"],
   ["a few long answers", (i) => `I neither agree nor disagree with part ${i % 5}`, "text"],
 ])("%s", (_, text, type) => {

@@ -34,3 +34,10 @@ export function damaged(texts, pieces) {
 
 /** Finite, and never −0, which text does not keep. */
 export const anyDouble = fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0);
+
+export const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+
+/** A file of one column `x` beside a target. */
+export const fileOf = (cells) => ["x\tkind", ...cells.map((cell, i) => `${cell}\t${"ab"[i % 2]}`)].join("\n");
+
+export const firstColumn = ({ X }) => X.map(([value]) => value);

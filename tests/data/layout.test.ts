@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { readCsv } from "widemargin/data";
 import { anyDouble, errorOf } from "./helpers.ts";
@@ -50,6 +51,12 @@ test("without a header, no row is lost", () => {
 
 test.each([
   ["years", "country,2019,2020,2021\nChile,1.5,2,3\nPeru,2,3,1\n", ["country", "2019", "2020", "2021"]],
+  [
+    "years, above gaps",
+    "Country Name,1960,1961,\nAruba,,,\nChile,,2.5,\nPeru,1.5,3,\n",
+    ["Country Name", "1960", "1961"],
+  ],
+  ["years that fall", "country,2021,2020\nChile,1.5,2\nPeru,2,3\n", ["country", "2021", "2020"]],
   ["positions", "0,1,2\n1.5,2.5,0\n3.1,4.2,1\n", ["0", "1", "2"]],
   ["wavelengths", "400,402,404,fat\n0.3,0.2,0.4,12\n0.1,0.5,0.2,9\n", ["400", "402", "404", "fat"]],
   ["words, above words", "outlook,play\nsunny,no\nrain,yes\nrain,yes\n", ["outlook", "play"]],
@@ -114,4 +121,19 @@ test("any table gives back its values, however it is saved", () => {
     seed: 1,
     numRuns: 1000,
   });
+});
+
+test("any cells that Papa Parse writes come back, each row under its line", () => {
+  const cell = fc.string({ unit: fc.constantFrom(...'ab ,;|"\né'), maxLength: 5 });
+  const rows = fc.array(fc.tuple(cell, cell), { minLength: 1, maxLength: 6 });
+  const holds = (pairs, delimiter, quotes) => {
+    const written = pairs.map((pair, at) => Papa.unparse([[`${at}.5`, ...pair]], { delimiter, quotes }));
+    const text = [["x", "p", "q"].join(delimiter), ...written].join("\r\n");
+    const { cells } = readCsv(text, { delimiter, header: true, target: null, keepCells: "all" });
+    expect(cells.rows.map((row) => row.slice(1))).toEqual(pairs);
+    expect(cells.lines).toEqual(
+      pairs.map((_, at) => ["", ...written.slice(0, at), ""].join("\n").split("\n").length),
+    );
+  };
+  fc.assert(fc.property(rows, fc.constantFrom(...",;|\t"), fc.boolean(), holds), { seed: 1, numRuns: 500 });
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readCsv } from "widemargin/data";
-import { errorOf } from "./helpers.ts";
+import { errorOf, times } from "./helpers.ts";
 
 const column = (cells, options, delimiter = "\t") =>
   readCsv([`x${delimiter}kind`, ...cells.map((cell) => `${cell}${delimiter}a`)].join("\n"), options).X.flat();
@@ -81,8 +81,64 @@ test.each(["US$3.25", "R$ 3,25", "CHF 3.25", "3.25 USD", "3,25 kr", "3,25 zł", 
   },
 );
 
-test.each(["ABC 12", "A1", "R2", "12B"])("%s is a category", (cell) => {
-  expect(column([cell, cell])).toEqual([1, 1]);
+test.each([
+  [
+    ["12.5 kg", "14kg", "9 KG", "NA"],
+    [12.5, 14, 9, NaN],
+  ],
+  [
+    ["1248 CC", "1498 CC"],
+    [1248, 1498],
+  ],
+  [
+    ["1 day", "12 days"],
+    [1, 12],
+  ],
+  [
+    ["-3,5 °C", "20 °C"],
+    [-3.5, 20],
+  ],
+  [
+    ["1,200.5 sq ft", "80 sq ft"],
+    [1200.5, 80],
+  ],
+  [
+    ["pH 7.2", "pH 6"],
+    [7.2, 6],
+  ],
+  [
+    ["1.204,50 EUR", "3,10 €", "EUR 7"],
+    [1204.5, 3.1, 7],
+  ],
+  [
+    ["US$ 3.25", "$4", "5 USD", "$6 USD", '"US$\t-"'],
+    [3.25, 4, 5, 6, 0],
+  ],
+])("%j have one unit", (cells, values) => expect(column(cells)).toEqual(values));
+
+test.each([
+  ["ABC 12", "ABC 13"],
+  ["Room 1", "Room 2"],
+  ["A1", "A2"],
+  ["12B", "12C"],
+  ["1st", "2nd"],
+  ["25-Mar", "26-Mar"],
+])("%s and %s are categories", (...cells) => expect(column(cells)).toEqual([1, 0, 0, 1]));
+
+test.each([
+  ["kg", "30 lb"],
+  ["USD", "30 CAD"],
+  ["k", "950"],
+])("among numbers in %s, %s is a typo", (unit, odd) => {
+  const cells = [...times(20, (i) => `${i}.5 ${unit}`), odd];
+  expect(errorOf(() => column(cells))).toMatchObject({
+    line: 22,
+    reason: expect.stringContaining(`in ${unit}`),
+  });
+});
+
+test("a tab within an amount is no delimiter", () => {
+  expect(readCsv("n,price\n1,US$\t-\n2,US$\t4.50\n3,US$\t7.25\n").y).toEqual([0, 4.5, 7.25]);
 });
 
 test("between commas, 1.151 is in doubt only beside hundreds", () => {

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { DATA_LIMITS, readCsv } from "widemargin/data";
-import { errorOf } from "./helpers.ts";
+import { DATA_LIMITS, describeCsv, readCsv } from "widemargin/data";
+import { errorOf, fileOf, firstColumn, times } from "./helpers.ts";
 
 const SITES = "length,site,kind\n1.5,north,a\n3,south,b\n4,north,a\n";
 
@@ -15,8 +15,11 @@ test("reads numbers, turns text into indicators, and takes the last column as th
     y: ["a", "b", "a"],
     featureNames: ["length", "site=north", "site=south"],
     schema: {
-      version: 2,
-      features: [{ name: "length" }, { name: "site", categories: ["north", "south"] }],
+      version: 3,
+      features: [
+        { name: "length", grammar: { decimal: "." }, range: [1.5, 4] },
+        { name: "site", categories: ["north", "south"] },
+      ],
       target: { name: "kind", categories: ["a", "b"] },
       columns: ["length", "site", "kind"],
       header: true,
@@ -59,7 +62,9 @@ describe("choosing columns", () => {
 
   test.each([
     ["rising numbers", "Customer", (i) => 7001 + 7 * i + (i % 3), true],
-    ["falling numbers", "Customer", (i) => 9000 - i * i, true],
+    ["falling numbers", "Customer", (i) => 9000 - i - (i >> 3), true],
+    ["the amounts that it is sorted by", "revenue", (i) => 500 + 2 * i ** 3, false],
+    ["sorted prices", "price", (i) => `$${100 + i}`, false],
     ["shuffled numbers with no repeat", "Customer", (i) => 1000 + ((i * 37) % 101), true],
     ["scattered numbers under such a name", "Order No.", (i) => (i ** 3 * 104729) % 99991, true],
     ["codes", "Customer", (i) => `C-${i}`, true],
@@ -92,6 +97,103 @@ describe("choosing columns", () => {
   });
 });
 
+describe("names, codes and labels", () => {
+  test.each([
+    ["names", (i) => `Person ${i.toString(36)}`],
+    ["codes that are mostly numbers", (i) => `${i % 5 ? "" : "C"}${536000 + i}`],
+  ])("over 1,000 %s are left out with a note, unless they were asked for", (_, cell) => {
+    const text = ["who,x,kind", ...times(1500, (i) => `${cell(i)},${i % 7},${i % 2}`)].join("\n");
+    expect(readCsv(text)).toMatchObject({
+      featureNames: ["x"],
+      notes: [expect.stringMatching(/"who" .* left out/)],
+    });
+    expect(errorOf(() => readCsv(text, { categorical: ["who"] })).code).toBe("too-large");
+  });
+
+  test.each([[["003", "010"]], [["01", "2"]], [["36 months", "60 months"]]])(
+    "the labels %j stay as they are",
+    (labels) => {
+      const text = ["x,kind", ...times(8, (i) => `${i}.5,${labels[i % 2]}`)].join("\n");
+      const { y, schema } = readCsv(text);
+      expect([y.slice(0, 2), readCsv(text, { schema }).y]).toEqual([labels, y]);
+    },
+  );
+
+  test("a target that is to be decided is a gap", () => {
+    const { schema } = readCsv(SITES);
+    expect(readCsv("length,site,kind\n1,north,TBD\n2,south,a\n", { schema }).y).toEqual([NaN, "a"]);
+    expect(readCsv("length,site,kind\n1,north,TBD\n", { schema }).y).toEqual([]);
+  });
+
+  test("a line that starts with # is a comment only where it cannot be a row", () => {
+    const { schema } = readCsv("note,kind\nlate,a\nlovely,b\n");
+    const { lines, cells } = readCsv("note\n# 4411 is late\nlovely\n", { schema, keepCells: "all" });
+    expect([lines, cells.rows]).toEqual([
+      [2, 3],
+      [["# 4411 is late"], ["lovely"]],
+    ]);
+    expect(readCsv("x,kind\n1,a\n# checked\n2,b\n").lines).toEqual([2, 4]);
+  });
+});
+
+describe("a number that stands for a gap", () => {
+  const withCode = (code, value) => fileOf(times(40, (i) => (i % 10 === 3 ? code : value(i))));
+
+  test.each([
+    [-999, (i) => 20_000 + 17 * i * i],
+    [-200, (i) => 600 + i * i],
+    [-200, (i) => ((i * 7) % 23) - 5.5],
+    [9999, (i) => (i * i * 37) % 3000],
+    [99, (i) => 1 + (i % 5)],
+  ])("%d gets a note, and is one under gaps, in a later file too", (code, value) => {
+    const text = withCode(code, value);
+    expect(readCsv(text).notes).toEqual([expect.stringContaining(`repeats ${code},`)]);
+    expect(describeCsv(text).columns[0].standIns).toEqual([code]);
+    const { schema, ...first } = readCsv(text, { gaps: [code] });
+    expect(firstColumn(first)).toEqual(times(40, (i) => (i % 10 === 3 ? NaN : value(i))));
+    expect(firstColumn(readCsv(fileOf([`${code}.0`]), { schema }))).toEqual([NaN]);
+  });
+
+  test.each([
+    ["the end of a scale", 10, (i) => i % 3],
+    ["one of three signs", -1, (i) => i % 2],
+    ["the lowest of many", -7, (i) => ((i * 7) % 23) - 5],
+  ])("is not %s", (_, code, value) => expect(readCsv(withCode(code, value)).notes).toEqual([]));
+
+  test("may be a word, also where most cells have it", () => {
+    const cells = ["unknown", 2, "unknown", "unknown"];
+    expect(firstColumn(readCsv(fileOf(cells), { gaps: ["unknown"] }))).toEqual([NaN, 2, NaN, NaN]);
+  });
+});
+
+describe("questions", () => {
+  const text = "n;rent;day;x;kind\n1;1.234;01/02/2024;2o;a\n2;7;01/03/2024;4;b\n3;8\nl4;9;01/04/2024;5;a\n";
+  const ASKED = [
+    { option: "decimal", line: 2, column: 1 },
+    { option: "dateOrder", line: 2, column: 2 },
+    { option: "dropIncomplete", line: 2, column: 3 },
+    { option: "dropIncomplete", line: 4 },
+    { option: "dropIncomplete", line: 5, column: 0 },
+  ];
+
+  test("are asked all at once, with the first in the error's own members", () => {
+    const { questions, ...error } = errorOf(() => readCsv(text));
+    expect(questions).toMatchObject(ASKED);
+    expect(error).toMatchObject(questions[0]);
+    expect(readCsv(text, { decimal: ",", dateOrder: "dmy", typos: "gap" }).lines).toEqual([2, 3, 5]);
+  });
+
+  test("do not keep describeCsv from a preview", () => {
+    expect(describeCsv(text).questions).toHaveLength(ASKED.length);
+    const { firstRows, questions } = describeCsv("0,1,2\n1,0,1\n2,2,0\n");
+    expect([firstRows.length, questions]).toMatchObject([2, [{ option: "header" }]]);
+  });
+
+  test("about the header come before a name that is not found", () => {
+    expect(errorOf(() => readCsv("0,1,2\n1,0,1\n2,2,0\n", { target: "column 3" })).option).toBe("header");
+  });
+});
+
 describe("gaps and typos", () => {
   test.each(["", "NA", "NaN", "?", "-", "#DIV/0!"])(
     "%j among numbers is NaN, with a note, or is dropped",
@@ -116,8 +218,8 @@ describe("gaps and typos", () => {
     expect(readCsv(text, { schema })).toMatchObject({ y: ["a", NaN, "b", NaN], dropped: [], unseen: [] });
   });
 
-  test('typos: "drop" leaves out a typo and a total, and keeps a gap', () => {
-    const text = "x,kind\n1,a\n,b\n2o,a\n4,b\n7,Total\n";
+  test('typos: "drop" leaves out a typo and a short row, and keeps a gap', () => {
+    const text = "x,kind\n1,a\n,b\n2o,a\n4,b\n7\n";
     expect(readCsv(text, { typos: "drop" })).toMatchObject({ X: [[1], [NaN], [4]], dropped: [4, 6] });
   });
 
@@ -168,8 +270,7 @@ describe("gaps and typos", () => {
     ["a short row", "x,z,kind\n1,2,a\n3,b\n5,6,a\n", 3],
     ["a long row", "x,z,kind\n1,2,a\n3,4,5,b\n5,6,a\n", 3],
     ["a row of units", "x,z,kind\nmm,kg,-\n1,2,a\n3,4,b\n5,6,a\n", 2],
-    ["a row of totals", "site,x,z\nnorth,1,2\nsouth,3,4\nTotal,4,6\n", 4],
-    ["numbers with a unit", "x,kind\n1.5 kg,a\n2 kg,b\n", 2],
+    ["a last row that was cut short", "site,x,z\nnorth,1,2\nsouth,3,4\neast,5\n", 4],
     ["mixed decimal marks", "x;kind\n1,5;a\n2.5;b\n3,5;a\n", 3],
     ["a quote left open", 'x,kind\n1,a\n2,"b\n3,a\n', 3],
   ])("%s", (_, text, line) => {
@@ -188,7 +289,7 @@ describe("gaps and typos", () => {
       [0, 0],
       [0, 1],
     ]);
-    expect(notes).toEqual([expect.stringContaining('"site" is empty in 1')]);
+    expect(notes).toEqual([expect.stringContaining('"site" is empty in 1 row')]);
   });
 
   test("a minus is a label beside a plus, and otherwise a gap", () => {
@@ -196,10 +297,12 @@ describe("gaps and typos", () => {
     expect(readCsv("x,kind\n1,a\n2,-\n3,b\n").dropped).toEqual([3]);
   });
 
-  test("two spellings of a value are an error until the caller chooses", () => {
+  test("two spellings of a value are one, with a note, unless they are to be kept", () => {
     const text = "x,kind\n1,North\n2,north\n3,North\n4,south\n";
-    expect(errorOf(() => readCsv(text))).toMatchObject({ line: 3, option: "spellings" });
-    expect(readCsv(text, { spellings: "merge" }).y).toEqual(["North", "North", "North", "south"]);
+    expect(readCsv(text)).toMatchObject({
+      y: ["North", "North", "North", "south"],
+      notes: ['In "kind", the spelling "north" was read as "North".'],
+    });
     expect(readCsv(text, { spellings: "keep" }).y).toEqual(["North", "north", "North", "south"]);
   });
 });
@@ -278,6 +381,37 @@ describe("a version 1 schema reads its files as it did", () => {
   });
 });
 
+describe("a version 2 schema reads its files as it did", () => {
+  const schemaOf = (feature, more?) => ({
+    version: 2,
+    features: [{ name: "x", ...feature }],
+    columns: ["x", "kind"],
+    header: true,
+    delimiter: "\t",
+    ...more,
+  });
+  const DAYS = { date: ["days"] };
+
+  // The values are those that release 0.2.0 gave.
+  test.each([
+    [{ date: ["days", "weekday", "hour"] }, ["2023-01-16T00:00:00+06:00"], [19372.75, 6, 18]],
+    [DAYS, ["9999-12-31", "0001-01-01", "1753-01-01"], [2932896, -719162, -79257]],
+    [DAYS, ["14/03/38", "19/01/72"], [24909, 748]],
+    [DAYS, ["24/03/01", "24/03/02"], [11405, 11770], { dateOrder: "dmy" }],
+    [DAYS, ["01.02.2024"], [19754], { dateOrder: "mdy" }],
+    [DAYS, ["2008-09", "2009-10"], [14123, 14518]],
+    [{ date: ["hour"] }, ["59:15", "1:30:00", "9:00+02:00"], [59.25, 1.5, 7]],
+    [{}, ["1.234", "-999"], [1234, -999], { decimal: "," }],
+    [{}, ["003", "010"], [3, 10]],
+    [{}, ["10%", "25%"], [0.1, 0.25]],
+    [{ categories: ["36 months", "No Info", "No info"] }, ["No info", "36 months"], [0, 0, 1, 1, 0, 0]],
+  ])("%j: %j", (feature, cells, values, more?) => {
+    const schema = schemaOf(feature, more);
+    const read = readCsv(fileOf(cells), { schema });
+    expect([read.X.flat(), read.schema]).toEqual([values, schema]);
+  });
+});
+
 describe("refusals", () => {
   test.each([
     [{ target: "weight" }, "target"],
@@ -286,6 +420,7 @@ describe("refusals", () => {
     [{ target: "kind", ignore: ["kind"] }, "ignore"],
     [{ delimiter: ",," }, "delimiter"],
     [{ schema: {} }, "schema"],
+    [{ gaps: -999 }, "gaps"],
     [{ schema: readCsv(SITES).schema, target: "kind" }, "target"],
     [{ separator: ";" }, "separator"],
   ])("options %#", (options, option) => {
@@ -322,7 +457,7 @@ describe("refusals", () => {
   });
 
   test.each([
-    ["categories", () => Array.from({ length: 1002 }, (_, i) => `name${i},1`).join("\n")],
+    ["categories", () => Array.from({ length: 1002 }, (_, i) => `${i % 7},name${i}`).join("\n")],
     ["columns", () => "1,".repeat(DATA_LIMITS.columns + 1)],
     ["rows", () => "1,2\n".repeat(DATA_LIMITS.rows + 5)],
   ])("too many %s", (what, text) => {

@@ -12,8 +12,14 @@ export type SvmErrorCode =
   | "internal";
 
 export type SvmErrorDetails = Partial<
-  Pick<SvmError, "remedy" | "row" | "column" | "line" | "option" | "limit" | "witness" | "distance" | "cause">
+  Pick<
+    SvmError,
+    "remedy" | "row" | "column" | "line" | "option" | "limit" | "questions" | "witness" | "distance" | "cause"
+  >
 >;
+
+/** One thing to settle before a table can be read. Its members mean what those of an `SvmError` do. */
+export type Question = Pick<SvmError, "message" | "reason" | "remedy" | "option" | "line" | "row" | "column">;
 
 /** Every failure of the library. `code` is stable; the message is for people. */
 export class SvmError extends Error {
@@ -31,6 +37,8 @@ export class SvmError extends Error {
   declare readonly line?: number;
   /** `invalid-option`: the option's name. */
   declare readonly option?: string;
+  /** From reading a table: all that is to be settled in it. The first is also in this error's own members. */
+  declare readonly questions?: readonly Question[];
   /** `infeasible-nu`: the largest feasible `nu`. `not-separable`: about the least `nu` with a margin. `too-large`: the limit that was passed, if it is a stated one. */
   declare readonly limit?: number;
   /** `not-separable`: a weight per row, summing to 1 within each of the two classes that overlap. */

@@ -7,6 +7,22 @@ export type DatePart = (typeof DATE_PARTS)[number];
 export const DATE_ORDERS = ["dmy", "mdy", "ymd"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
+/** How a column's cells are written. It has only the members that they showed or needed. */
+export interface Grammar {
+  readonly decimal?: "." | ",";
+  /** "%", a currency, or a word such as "kg". */
+  readonly unit?: string;
+  /** Whether a bare dash is 0, as in accounts, rather than a gap. */
+  readonly dashIsZero?: boolean;
+  readonly dateOrder?: DateOrder;
+  /** A year of two digits lies in the hundred years from this one. */
+  readonly firstYear?: number;
+  /** For times with no date: they all have two parts; some have hours and seconds; or two parts are minutes and seconds. */
+  readonly clock?: "h:mm" | "h:mm:ss" | "m:ss";
+  /** What stands for a gap, beside the usual signs. */
+  readonly gaps?: readonly (number | string)[];
+}
+
 /** One column of a table, as it was read. With only a name, it holds numbers. */
 export interface SchemaColumn {
   readonly name: string;
@@ -19,12 +35,15 @@ export interface SchemaColumn {
   /** For free text, the word that each of its columns of `X` weighs, and its inverse document frequency. */
   readonly terms?: readonly string[];
   readonly idf?: readonly number[];
+  readonly grammar?: Grammar;
+  /** For numbers, dates and times, the least and the greatest value of its first column of `X` in training. */
+  readonly range?: readonly number[];
 }
 
 /** How `readCsv` turned a table into numbers, so that it can read another one the same way. Plain JSON. */
 export interface Schema {
-  /** Absent in version 1, whose models fill no gaps. */
-  readonly version?: 2;
+  /** Absent in version 1, whose models fill no gaps. Version 3 added each column's grammar and range. */
+  readonly version?: 2 | 3;
   /** The columns that make up `X`, in order. */
   readonly features: readonly SchemaColumn[];
   readonly target?: SchemaColumn;
@@ -40,6 +59,18 @@ export interface Schema {
 }
 
 const texts = v.array(v.string());
+const marks = {
+  decimal: v.optional(v.picklist([".", ","])),
+  dateOrder: v.optional(v.picklist(DATE_ORDERS)),
+};
+const grammar = v.object({
+  ...marks,
+  unit: v.optional(v.string()),
+  dashIsZero: v.optional(v.boolean()),
+  firstYear: v.optional(v.number()),
+  clock: v.optional(v.picklist(["h:mm", "h:mm:ss", "m:ss"])),
+  gaps: v.optional(v.array(v.union([v.number(), v.string()]))),
+});
 const column = v.pipe(
   v.object({
     name: v.string(),
@@ -48,19 +79,20 @@ const column = v.pipe(
     date: v.optional(v.array(v.picklist(DATE_PARTS))),
     terms: v.optional(texts),
     idf: v.optional(v.array(v.number())),
+    grammar: v.optional(grammar),
+    range: v.optional(v.array(v.number())),
   }),
-  v.check(({ terms, idf }) => terms?.length === idf?.length),
+  v.check(({ terms, idf, range }) => terms?.length === idf?.length && (!range || range[0] <= range[1])),
 );
 
 export const schemaValidator: v.GenericSchema<Schema> = v.object({
-  version: v.optional(v.picklist([2])),
+  version: v.optional(v.picklist([2, 3])),
   features: v.array(column),
   target: v.optional(column),
   columns: texts,
   header: v.boolean(),
   delimiter: v.optional(v.string()),
-  decimal: v.optional(v.picklist([".", ","])),
-  dateOrder: v.optional(v.picklist(DATE_ORDERS)),
+  ...marks,
 });
 
 /** The number of columns of the `X` that a schema gives. */

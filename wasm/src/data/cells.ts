@@ -1,6 +1,7 @@
-import { formattedNumber } from "./numbers.ts";
+import { readNumber } from "./numbers.ts";
 
-const GAP = /^(?:|na|n\/a|n\.a\.|nan|null|<na>|\\n|\?|\.|[-–—]+|#[a-z/0]+[!?]|#n\/a)$/i;
+const GAP =
+  /^(?:|na|n\/a|n\.a\.|nan|null|tb[ad]|<na>|\\n|\?|\.|[-–—]+|#[a-z/0]+[!?]|#n\/a|0+([-/.])0+\1(?:00)+(?:[ t][0:.]+)?)$/i;
 
 /** Whether a cell is empty, or holds one of the usual signs for a missing value or a spreadsheet error. */
 export const isGap = (cell: string): boolean => GAP.test(cell);
@@ -8,10 +9,8 @@ export const isGap = (cell: string): boolean => GAP.test(cell);
 /** Whether "NA" stands among codes of its own kind, such as "EU" or "EMEA". */
 function isNaACode(cells: readonly string[]): boolean {
   const others = cells.filter((cell) => !isGap(cell));
-  return (
-    others.every((cell) => /^(?!YES$)[A-Z]{2,5}$/.test(cell)) &&
-    others.some((cell) => /^(..|EMEA|APAC|LATAM)$/.test(cell))
-  );
+  const areCodes = others.every((cell) => /^(?!YES$)[A-Z]{2,5}$/.test(cell));
+  return areCodes && others.some((cell) => /^(..|EMEA|APAC|LATAM)$/.test(cell));
 }
 
 /** The test for gaps in one column. Beside "+", "-" is a value, and so is "NA" beside "EU". */
@@ -21,7 +20,8 @@ export function gapTest(texts: readonly { cell: string }[]): (cell: string) => b
   return (cell) => cell !== value && isGap(cell);
 }
 
-export const isNumber = (cell: string): boolean => formattedNumber(cell) !== undefined;
+/** By itself, "2024 sales" is no number. Only its column can show that it is one with a unit. */
+export const isNumber = (cell: string): boolean => readNumber(cell)?.worded === false;
 
 export const isWord = (cell: string): boolean => !isGap(cell) && !isNumber(cell) && /\p{L}/u.test(cell);
 

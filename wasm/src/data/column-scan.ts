@@ -1,70 +1,75 @@
-import { couldBeGrouped, type Decimal, plainNumber } from "./numbers.ts";
+import { plainStamp } from "./dates.ts";
+import type { Cell } from "./grammar.ts";
+import { type Decimal, plainNumber, readNumber } from "./numbers.ts";
 
 /** A cell's text, stored once however often it occurs. */
-export interface Text {
-  readonly cell: string;
-  readonly firstRow: number;
-  count: number;
-}
+export type Text = Cell & { readonly firstRow: number; count: number };
 
-/** What a scan keeps as text: only what is no plain number, also the numbers that were written as text, or all. */
-export type Keep = "words" | "numerals" | "all";
+/** A column that has shown this many different texts and nothing plain is not tried further. */
+const ENOUGH_TEXTS = 50;
 
 /**
- * Collects a column as it is parsed. Plain numbers are kept as values, so that a large file makes no
- * lasting strings, and everything else as a place in `texts`.
+ * Collects a column as it is parsed. Plain numbers or time stamps, whichever come first, are kept as values, so that a
+ * large file makes no lasting strings. Everything else is a place in `texts`, and with `asText` those are too.
  */
 export class ColumnScan {
   /** A value for each row; where `isText` is set, a place in `texts`. */
   readonly values: Float64Array;
   readonly isText: Uint8Array;
   readonly texts: Text[] = [];
+  plain?: "number" | "date";
   plainCount = 0;
-  /** Plain numbers by the decimal mark that they were read with: all, and those that allow no other reading. */
-  readonly marked = { ".": 0, ",": 0 };
-  readonly certain = { ".": 0, ",": 0 };
-  readonly #places = new Map<string, number>();
-  readonly #keep: Keep;
+  /** The decimal mark of the plain numbers, and how many of them it cannot be the thousands separator of. */
+  mark?: Decimal;
+  certain = 0;
+  /** Whether a plain number is written as 007 is. */
+  padded = false;
+  readonly #places = new Map<unknown, number>();
+  #asText: boolean;
 
-  constructor(capacity: number, keep: Keep) {
-    this.values = new Float64Array(capacity);
-    this.isText = new Uint8Array(capacity);
-    this.#keep = keep;
+  constructor(capacity: number, asText = false) {
+    [this.values, this.isText, this.#asText] = [new Float64Array(capacity), new Uint8Array(capacity), asText];
   }
 
-  /** `value` is a record's own. If that is a number, no decimal mark applies to it. */
-  add(row: number, cell: string, value?: unknown): void {
-    if (Number.isFinite(value) && this.#keep !== "all") {
-      this.values[row] = value as number;
-      this.plainCount++;
-      return;
-    }
-    if (this.#keep === "words" && this.#addPlain(row, cell)) return;
-    let place = this.#places.get(cell);
+  textAt(row: number): Text | undefined {
+    return this.isText[row] ? this.texts[this.values[row]] : undefined;
+  }
+
+  hasOnly(test: (cell: string) => boolean): boolean {
+    return this.plainCount === 0 && this.texts.every(({ cell }) => test(cell));
+  }
+
+  /** `own` is a record's value. If that is a number, no decimal mark applies to it. */
+  add(row: number, cell: string, own?: unknown): void {
+    const typed = Number.isFinite(own) ? (own as number) : undefined;
+    // Digits, signs and marks come before the colon.
+    if (!this.#asText && cell !== "" && cell.charCodeAt(0) < 58 && this.#addPlain(row, cell, typed)) return;
+    let place = this.#places.get(typed ?? cell);
     if (place === undefined) {
-      place = this.texts.push({ cell, firstRow: row, count: 0 }) - 1;
-      this.#places.set(cell, place);
+      const number = typed === undefined ? readNumber(cell) : { ".": typed, ",": typed, unit: "" };
+      place = this.texts.push({ cell, number, date: undefined, firstRow: row, count: 0 }) - 1;
+      this.#places.set(typed ?? cell, place);
+      this.#asText ||= this.plainCount === 0 && place > ENOUGH_TEXTS;
     }
     this.texts[place].count++;
     this.values[row] = place;
     this.isText[row] = 1;
   }
 
-  #addPlain(row: number, cell: string): boolean {
-    let mark: Decimal = ".";
-    let value = plainNumber(cell, 0, cell.length, mark);
-    if (Number.isNaN(value)) {
-      mark = ",";
-      value = plainNumber(cell, 0, cell.length, mark);
-      if (Number.isNaN(value)) return false;
-    }
+  #addPlain(row: number, cell: string, typed?: number): boolean {
+    const plain = this.plain ?? (cell[13] === ":" ? "date" : "number");
+    const mark = this.mark ?? (cell.includes(",") ? "," : ".");
+    const value = plain === "date" ? plainStamp(cell) : (typed ?? plainNumber(cell, 0, cell.length, mark));
+    if (Number.isNaN(value)) return false;
     this.values[row] = value;
+    this.plain = plain;
     this.plainCount++;
-    const markAt = cell.indexOf(mark);
-    if (markAt >= 0) {
-      this.marked[mark]++;
-      if (!couldBeGrouped(cell, markAt)) this.certain[mark]++;
-    }
+    if (plain === "date" || typed !== undefined) return true;
+    if ((this.mark && !Number.isInteger(value)) || cell.includes(mark)) {
+      this.mark = mark;
+      // The mark in 1.234 may separate thousands, unlike those in 0.123, 1234.567 and 1.23.
+      if (cell.at(-4) !== mark || Math.abs(value) < 1 || Math.abs(value) >= 1000) this.certain++;
+    } else this.padded ||= cell[0] === "0" && cell.length > 1;
     return true;
   }
 }

@@ -1,37 +1,43 @@
-import type { DateOrder, DatePart } from "../common/schema.ts";
+import { DATE_ORDERS, type DateOrder } from "../common/schema.ts";
 
-/** What a cell means under each order of day, month and year: milliseconds since 1970, or NaN. */
-export interface DateReadings extends Record<DateOrder, number> {
-  /** The orders in which people write dates that look like this one. */
-  readonly orders: readonly DateOrder[];
-  /** Whether it is a time of day, or a duration, with no date. */
-  readonly timeOnly?: boolean;
-  /** Whether its century was left out. */
+/** A cell's milliseconds since 1970, or NaN, under each order of day, month and year, by the clock as it is written. */
+export interface DateText extends Record<DateOrder, number> {
+  /** If it is three numbers with no year to lead them, the orders in which people write those so. */
+  readonly orders?: readonly DateOrder[];
+  /** Whether its century was left out. It is then read as one of the hundred years from `FIRST_YEAR`. */
   readonly shortYear?: boolean;
+  /** The milliseconds by which its zone is ahead of UTC. */
+  readonly zone: number;
+  /** Its milliseconds as a time with no date, if it can be one, and whether that is a bare 59:10. */
+  readonly alone?: number;
+  readonly brief?: boolean;
 }
 
-const MINUTE = 60_000;
-export const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
+export const HOUR = 3_600_000;
+export const DAY = 24 * HOUR;
+/** The calendar repeats after 400 years, which have this many days. */
+export const CYCLE_DAYS = 146_097;
+/** A year of two digits lies before 2050, as in Windows. */
+export const FIRST_YEAR = 1950;
 const LONGEST_DATE = 80;
-/** A year of two digits lies in the century from this one, as in Windows. */
-export const FIRST_SHORT_YEAR = 1950;
 
-/** Hours, minutes, seconds, the half of the day, and the sign, hours and minutes of the zone. */
+/** Hours, minutes, seconds, their fraction, the half of the day, and the zone's hours and minutes. A year may follow. */
 const TIME =
-  /(?:^|t|,? (?:at |um )?)(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?: ?([ap])\.?m\.?)?(?: ?(?:z|utc|gmt|uhr))?(?: ?([-+])(\d\d):?(\d\d)?)?(?: \([a-z ]+\))?$/;
-const YEAR_FIRST = /^(\d{4})(?:[-/.年년] ?)(\d\d?)(?:[-/.月월] ?(\d\d?)[.日일]?|月)?$/;
-const COMPACT = /^(\d{4})(\d\d)(\d\d)$/;
+  /(?:^|t|,? (?:at |um )?)(\d{1,3}):([0-5]\d)(?::([0-5]\d))?([.,]\d+)?(?: ?([ap])\.?m\.?)?(?: ?(?:z|utc|uhr|msk|[a-z]{1,3}t))?(?: ?([-+]\d\d?):?(\d\d)?)?(?: ?[([][a-z /_]+[)\]])?(?=$| \d{4}$)/;
+const POINTED_TIME = /(?<=^|\d )(\d\d?)\.([0-5]\d)\.([0-5]\d)$/;
+const STAMP = /^(?:19|20)\d\d-\d\d-\d\d[T ](?:[01]\d|2[0-3])(?::[0-5]\d){2}(?:\.\d+)?(?:Z|[-+][\d:]{2,5})?$/;
 const THREE_NUMBERS = /^(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}|\d\d)$/;
 const MONTH = String.raw`(?<month>\p{L}{3,10})\.?`;
 const DAY_OF_MONTH = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|\.)?`;
 const YEAR = String.raw`(?<year>\d{4}|\d\d)`;
 const WEEKDAY = String.raw`(?:\p{L}{2,10}\.?,? )??`;
-const NAMED_MONTHS = [
+const CERTAIN = [
+  String.raw`(?<year>\d{4})[-/.年년] ?(?<month>\d\d?)(?:[-/.月월] ?(?<day>\d\d?)[.日일]?|月)?`,
+  String.raw`(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)`,
   `${WEEKDAY}${DAY_OF_MONTH}(?:[-/ ]| de | of )?${MONTH}(?:[-/ ]|, | de )?${YEAR}`,
   `${WEEKDAY}${MONTH}[-/ ]${DAY_OF_MONTH}(?:[-/ ,]|, )${YEAR}`,
   String.raw`(?<year>\d{4})[-/ ]${MONTH}(?:[-/ ]${DAY_OF_MONTH})?`,
-  String.raw`${MONTH}[-/ ](?<year>\d{4})`,
+  String.raw`${MONTH}(?:-| ?['’]|[/ ](?=\d{4}))${YEAR}`,
 ].map((pattern) => new RegExp(`^${pattern}$`, "u"));
 
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl"];
@@ -50,89 +56,54 @@ function monthOf(word: string): number {
   return NaN;
 }
 
-/** NaN for a day that the month does not have. */
-function midnight(year: string, month: string | number, day = "1"): number {
-  const fullYear =
-    year.length > 2 ? +year : FIRST_SHORT_YEAR + ((+year + 100 - (FIRST_SHORT_YEAR % 100)) % 100);
-  const date = new Date(0);
-  date.setUTCFullYear(fullYear, +month - 1, +day);
-  return date.getUTCMonth() === +month - 1 && date.getUTCDate() === +day ? date.getTime() : NaN;
+export const modulo = (value: number, period: number): number => value - period * Math.floor(value / period);
+
+/** NaN for a day that the calendar does not have. `Date.UTC` would take the years up to 99 for 1900 to 1999. */
+function midnight(year: number, month: number, day: number): number {
+  const moment = Date.UTC(year + 400, month - 1, day);
+  const exists = month >= 1 && month <= 12 && day >= 1 && (day <= 28 || moment < Date.UTC(year + 400, month));
+  return exists ? moment - CYCLE_DAYS * DAY : NaN;
 }
 
-function timeOf([
-  ,
-  hours,
-  minutes,
-  seconds = "0",
-  half,
-  sign,
-  zoneHours = "0",
-  zoneMinutes = "0",
-]: string[]): number {
-  if (half && +hours > 12) return NaN;
-  const hour = half ? (+hours % 12) + (half === "p" ? 12 : 0) : +hours;
-  const zone = (sign === "-" ? -1 : 1) * (+zoneHours * HOUR + +zoneMinutes * MINUTE);
-  return hour * HOUR + +minutes * MINUTE + Math.round(1000 * +seconds.replace(",", ".")) - zone;
-}
-
-/** Reads a date, a time or both. A time with a zone is brought to UTC, and one without is taken to be in it. */
-export function readDate(cell: string): DateReadings | undefined {
-  if (cell.length > LONGEST_DATE || !/\d/.test(cell)) return undefined;
-  const text = cell.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
-  const clock = TIME.exec(text);
-  const time = clock ? timeOf(clock) : 0;
-  const date = text.slice(0, clock?.index);
-  const certain = (value: number, more?: Partial<DateReadings>): DateReadings | undefined =>
-    Number.isNaN(value) ? undefined : { dmy: value, mdy: value, ymd: value, orders: [], ...more };
-  if (date === "") return certain(time, { timeOnly: true });
-  if (clock && +clock[1] > 24) return undefined;
-
-  const [, year, month, day] = YEAR_FIRST.exec(date) ?? COMPACT.exec(date) ?? [];
-  if (year) return certain(midnight(year, month, day) + time);
-
-  const [, first, separator, second, last] = THREE_NUMBERS.exec(date) ?? [];
+function readDay(text: string, time: number, zone: number): DateText {
+  const at = (year: string, month: string | number, day = "1"): number =>
+    midnight(year.length > 2 ? +year : FIRST_YEAR + modulo(+year - FIRST_YEAR, 100), +month, +day) + time;
+  const [, first, separator, second, last] = THREE_NUMBERS.exec(text) ?? [];
   if (first) {
     const shortYear = last.length === 2;
-    // 1.2.10 is a version, and 1-2-10 a score.
-    if (shortYear && separator !== "/" && first.length + second.length < 4) return undefined;
-    const [dmy, mdy] = [midnight(last, second, first) + time, midnight(last, first, second) + time];
-    const ymd = shortYear ? midnight(first, second, last) + time : NaN;
-    const orders: DateOrder[] = separator[0] === "." ? ["dmy"] : ["dmy", "mdy"];
-    if (shortYear && separator === "-") orders.push("ymd");
-    return [dmy, mdy, ymd].every(Number.isNaN) ? undefined : { dmy, mdy, ymd, orders, shortYear };
+    const orders = DATE_ORDERS.slice(0, separator[0] === "." ? 1 : shortYear && separator === "-" ? 3 : 2);
+    const ymd = shortYear ? at(first, second, last) : NaN;
+    return { dmy: at(last, second, first), mdy: at(last, first, second), ymd, orders, shortYear, zone };
   }
-
-  for (const pattern of NAMED_MONTHS) {
-    const named = pattern.exec(date)?.groups;
-    if (named)
-      return certain(midnight(named.year, monthOf(named.month), named.day) + time, {
-        shortYear: named.year.length === 2,
-      });
-  }
-  return undefined;
+  const { year, month, day } = CERTAIN.find((form) => form.test(text))?.exec(text)?.groups ?? {};
+  const moment = year ? at(year, +month || monthOf(month), day) : NaN;
+  return { dmy: moment, mdy: moment, ymd: moment, shortYear: year?.length === 2, zone };
 }
 
-const modulo = (value: number, period: number): number => value - period * Math.floor(value / period);
+/** Reads a date, a time or both. */
+export function readDate(cell: string): DateText | undefined {
+  if (cell.length > LONGEST_DATE || !/\d/.test(cell)) return undefined;
+  const written = cell.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+  const text = written.replace(POINTED_TIME, "$1:$2:$3");
+  const [clock = "", hours = 0, minutes = 0, seconds, fraction = "", half, ...offset] = TIME.exec(text) ?? [];
+  if (half && +hours > 12) return undefined;
+  const hour = half ? (+hours % 12) + (half === "p" ? 12 : 0) : +hours;
+  // Only seconds have a fraction, so 1:23.4 has no hours.
+  const whole = (hour * 3600 + +minutes * 60 + +(seconds ?? 0)) / (fraction && !seconds ? 60 : 1);
+  const time = 1000 * whole + Math.round(1000 * +fraction.replace(",", "."));
+  const [zoneHours = "+0", zoneMinutes = "0"] = offset;
+  const zone = +zoneHours * HOUR + +(zoneHours[0] + zoneMinutes) * 60_000;
+  // By itself, 10.05.12 is a time or a date.
+  if (clock === text) return { ...readDay(written, 0, zone), alone: time, brief: /^\d+:\d+$/.test(written) };
+  const date = readDay(text.replace(clock, ""), time, zone);
+  return +hours <= 24 && DATE_ORDERS.some((order) => !Number.isNaN(date[order])) ? date : undefined;
+}
 
-/** Each part of a moment, from its milliseconds. 1 January 1970 was a Thursday, and Monday is 0. */
-export const PART_OF: Record<DatePart, (moment: number) => number> = {
-  days: (moment) => moment / DAY,
-  weekday: (moment) => modulo(Math.floor(moment / DAY) + 3, 7),
-  "day of year": (moment) => Math.floor((moment - new Date(moment).setUTCMonth(0, 1)) / DAY),
-  hour: (moment) => modulo(moment, DAY) / HOUR,
-};
-
-/** The count of days, and the cycles that the moments go through often enough for them to say something more. */
-export function partsFor(moments: readonly number[]): DatePart[] {
-  const [first, last] = [Math.min, Math.max].map((pick) => moments.reduce((a, b) => pick(a, b), moments[0]));
-  const days = (last - first) / DAY;
-  const varies = (part: (moment: number) => number): boolean =>
-    moments.some((moment) => part(moment) !== part(first));
-  const parts: DatePart[] = ["days"];
-  // Monthly dates fall on any weekday, by chance.
-  if (days >= 14 && varies(PART_OF.weekday) && varies((moment) => new Date(moment).getUTCDate()))
-    parts.push("weekday");
-  if (days >= 1.5 * 365) parts.push("day of year");
-  if (days >= 1 && varies(PART_OF.hour)) parts.push("hour");
-  return parts;
+/** The moment of 2024-03-25 18:30:00, or NaN. A log has a different one in each row, so this makes no objects. */
+export function plainStamp(cell: string): number {
+  if (!STAMP.test(cell)) return NaN;
+  const pair = (at: number): number => 10 * (cell.charCodeAt(at) - 48) + cell.charCodeAt(at + 1) - 48;
+  const fraction = cell[19] === "." ? Math.round(1000 * Number.parseFloat(cell.slice(19))) : 0;
+  const time = 1000 * (3600 * pair(11) + 60 * pair(14) + pair(17)) + fraction;
+  return midnight(100 * pair(0) + pair(2), pair(5), pair(8)) + time;
 }

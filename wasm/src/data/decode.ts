@@ -1,141 +1,137 @@
-import { type SvmError, show } from "../common/errors.ts";
-import { gapTest, isGap } from "./cells.ts";
-import type { Conventions } from "./conventions.ts";
-import { FIRST_SHORT_YEAR } from "./dates.ts";
-import { garbledText, isGarbled, refusal } from "./file.ts";
-import { formattedNumber, takesPoint } from "./numbers.ts";
+import { type Question, show } from "../common/errors.ts";
+import { gapTest } from "./cells.ts";
+import { type Choice, chooseForDates, chooseForNumbers } from "./choose.ts";
+import { GARBLED, isGarbled, UTF8_COPY } from "./file.ts";
+import { quantityReader, type Rules, TYPO } from "./grammar.ts";
+import { isScale } from "./numbers.ts";
+import { type Column, FEW } from "./profile.ts";
 import type { Use } from "./selection.ts";
-import type { Column, Table } from "./table.ts";
+import type { Table } from "./table.ts";
 
 /** A column's cells as values. */
 export interface Decoded extends Use {
-  /** For each of its `texts`: a number, a moment in milliseconds, or 0 for any other text; NaN for a gap; or `TYPO`. */
-  readonly meanings: number[];
+  readonly rules: Rules;
+  /** For each row: a number, a moment in milliseconds, or 0 for any other text; NaN for a gap; or `TYPO`. */
+  readonly values: Float64Array;
+  /** What must be settled before those can be trusted. */
+  readonly questions: Question[];
 }
 
-export const TYPO = Infinity;
+export const isQuantity = (type: Use["type"]) => type === "number" || type === "date";
 
-export function valueAt({ column: { scan }, meanings }: Decoded, row: number): number {
-  return scan.isText[row] ? meanings[scan.values[row]] : scan.values[row];
+export const cellAt = ({ scan }: Column, row: number): string =>
+  scan.textAt(row)?.cell ??
+  (scan.plain === "date" ? new Date(scan.values[row]).toJSON() : `${scan.values[row]}`);
+
+/** The question about a typo, or about a gap that may not be filled. */
+export function unreadable(table: Table, { column, type, rules, values }: Decoded, row: number): Question {
+  const cell = cellAt(column, row);
+  const kind = rules.clock ? "time" : rules.unit ? `${type} in ${rules.unit}` : type;
+  const isUnderHeader = row === 0 && table.layout.header && table.source.unit !== "Record";
+  const hint = isUnderHeader ? " If this line holds units or more names, remove it." : "";
+  const ask = (fault: string, remedy: string) => table.ask(column, row, fault, "dropIncomplete", remedy);
+  if (values[row] === TYPO) return ask(`${show(cell)} is not a ${kind} like the others.${hint}`, FOR_TYPOS);
+  return ask(`the value is missing${cell && ` (${show(cell)})`}.`, FOR_GAPS);
 }
 
-export function cellError(
-  table: Table,
-  column: Column,
-  row: number,
-  fault: string,
-  option: string,
-  remedy: string,
-): SvmError {
-  const [place, details] = table.locate(column, row);
-  return refusal(`${place}: ${fault}`, { ...details, option }, remedy);
-}
+const FOR_TYPOS = 'Correct it, set typos to "gap" or "drop", or name the column in categorical or ignore.';
+const FOR_GAPS = "Fill it in, or set dropIncomplete to leave such rows out.";
+const CHOOSE = { number: chooseForNumbers, date: chooseForDates };
+const WAYS = { ".": "point", ",": "comma", dmy: "day", mdy: "month", ymd: "year" };
 
-/** The error for a typo, or for a gap that may not be filled. */
-export function unreadableCell(table: Table, { column, type }: Use, row: number): SvmError {
-  const { cell } = column.scan.texts[column.scan.values[row]];
-  const error = (fault: string, remedy: string): SvmError =>
-    cellError(table, column, row, fault, "dropIncomplete", remedy);
-  if (isGap(cell))
-    return error(
-      `the value is missing${cell && ` (${show(cell)})`}.`,
-      "Fill it in, or set dropIncomplete to leave such rows out.",
-    );
-  const underHeader = row === 0 && table.layout.header && table.source.unit !== "Record";
-  return error(
-    `${show(cell)} is not a ${type} like the others.${underHeader ? " If this line holds units or more names, remove it." : ""}`,
-    'Correct it, set typos to "gap" or "drop", or name the column in categorical or ignore.',
+/** The question about the first cell that the choices left read differently. */
+function doubtIn(table: Table, { column, type }: Use, [rules, left]: Choice): Question[] {
+  if (!isQuantity(type) || left.length < 2) return [];
+  const option = type === "number" ? "decimal" : "dateOrder";
+  const readers = left.map((answer) => quantityReader(type, { ...rules, [option]: answer }));
+  const text = column.scan.texts.find((one) => new Set(readers.map((read) => read(one))).size > 1);
+  if (!text) return [];
+  const ways = left.map((answer, at) =>
+    type === "number"
+      ? `${readers[at](text)} with a decimal ${WAYS[answer]}`
+      : `${new Date(readers[at](text)).toJSON()?.slice(0, 10) ?? "no date"} with the ${WAYS[answer]} first`,
   );
-}
-
-function decodeNumbers(table: Table, column: Column, conventions: Conventions): number[] {
-  const { texts } = column.scan;
-  const { unit } = conventions.of(column);
-  const decimal = conventions.decimalOf(column);
-  // Accountants, who put losses in brackets, write a dash for zero.
-  const isAccount = texts.some(({ cell }) => cell.includes("(") && formattedNumber(cell));
-  let doubtsPoints: boolean | undefined;
-  return texts.map(({ cell, firstRow }) => {
-    const reading = formattedNumber(cell);
-    if (!reading) return isAccount && /^[-–—]$/.test(cell) ? 0 : isGap(cell) ? NaN : TYPO;
-    // 15% among plain numbers, or € among $, is a slip that nobody should have guessed at.
-    if (reading.unit !== unit && (unit === "%" || reading.unit !== "")) return TYPO;
-    if (decimal) return Number.isNaN(reading[decimal]) ? TYPO : reading[decimal];
-    const [point, comma] = [reading["."], reading[","]];
-    if (Number.isNaN(point)) return comma;
-    if (Number.isNaN(comma) || point === comma) return point;
-    doubtsPoints ??= conventions.doubtsPoints(column);
-    if (cell.includes(",") ? takesPoint(unit) : !doubtsPoints) return point;
-    const fault = `${show(cell)} is ${point} with a decimal point, and ${comma} with a decimal comma.`;
-    throw cellError(table, column, firstRow, fault, "decimal", 'Set decimal to "." or ",".');
-  });
-}
-
-const ORDER_NAMES = { dmy: "day", mdy: "month", ymd: "year" };
-
-function decodeDates(table: Table, { column, known }: Use, conventions: Conventions): number[] {
-  const dates = conventions.datesOf(column);
-  const ordersOf = conventions.dateOrdersOf(column);
-  const timeOnly = known ? known.date?.[0] === "hour" : holdsTimes(column, conventions);
-  if (dates.some((date) => date?.shortYear))
-    table.notes.push(
-      `Years of two digits in ${show(column.name)} were read as ${FIRST_SHORT_YEAR} to ${FIRST_SHORT_YEAR + 99}.`,
-    );
-  return column.scan.texts.map(({ cell, firstRow }, place) => {
-    const date = dates[place];
-    if (!date || Boolean(date.timeOnly) !== timeOnly) return isGap(cell) ? NaN : TYPO;
-    if (date.orders.length === 0) return date.dmy;
-    const orders = ordersOf(date).filter((order) => !Number.isNaN(date[order]));
-    if (orders.every((order) => date[order] === date[orders[0]])) return date[orders[0]] ?? TYPO;
-    const readings = orders.map(
-      (order) => `${new Date(date[order]).toJSON().slice(0, 10)} with the ${ORDER_NAMES[order]} first`,
-    );
-    const remedy = `Set dateOrder to ${orders.map(show).join(" or ")}.`;
-    throw cellError(
-      table,
-      column,
-      firstRow,
-      `${show(cell)} is ${readings.join(", and ")}.`,
-      "dateOrder",
-      remedy,
-    );
-  });
-}
-
-/** Whether most of a column of dates are times with no date. */
-export function holdsTimes(column: Column, conventions: Conventions): boolean {
-  const dates = conventions.datesOf(column).filter(Boolean);
-  return 2 * dates.filter((date) => date?.timeOnly).length > dates.length;
+  const remedy = `Set ${option} to ${left.map(show).join(" or ")}.`;
+  return [table.ask(column, text.firstRow, `${show(text.cell)} is ${ways.join(", and ")}.`, option, remedy)];
 }
 
 /** Free text often has a few damaged letters from long before it was saved, beside many sound ones. */
-function checkEncoding(table: Table, { column, type, known }: Use): void {
+function garbledIn(table: Table, { column, type, known }: Use): Question[] {
   const { texts } = column.scan;
   const garbled = texts.filter(({ cell }) => isGarbled(cell) && !known?.categories?.includes(cell));
-  if (garbled.length === 0) return;
+  if (garbled.length === 0) return [];
   const sound = texts.filter(({ cell }) => /[^\0-~]/.test(cell) && !isGarbled(cell));
-  if (type === "free-text" && sound.length > garbled.length) return;
-  const [place, details] = table.locate(column, garbled[0].firstRow);
-  throw garbledText(place, garbled[0].cell, details);
+  if (type === "free-text" && sound.length > garbled.length) return [];
+  const [{ cell, firstRow }] = garbled;
+  return [table.ask(column, firstRow, `${show(cell)} ${GARBLED}`, "encoding", UTF8_COPY)];
 }
 
-/** The column must have been through `prepare`. */
-export function decode(table: Table, use: Use, conventions: Conventions): Decoded {
-  const { column, type, literal, known } = use;
-  checkEncoding(table, use);
-  if (type === "number") return { ...use, meanings: decodeNumbers(table, column, conventions) };
-  if (type === "date") return { ...use, meanings: decodeDates(table, use, conventions) };
-  const [listed, isSign] = [new Set(known?.categories), gapTest(column.scan.texts)];
+function valuesOf({ column: { scan }, type, literal, known }: Use, rules: Rules, rows: number): Float64Array {
+  const [listed, isSign] = [new Set(known?.categories), gapTest(scan.texts)];
   // Under a schema, "NA" is a code only if it was one in the first file.
   const isMissing = (cell: string): boolean =>
-    cell === "" ||
-    ((isSign(cell) || (cell === "NA" && known !== undefined)) && !literal && !listed.has(cell));
-  return { ...use, meanings: column.scan.texts.map(({ cell }) => (isMissing(cell) ? NaN : 0)) };
+    ["", ...(rules.gaps ?? [])].some((gap) => `${gap}` === cell) ||
+    (known ? (cell === "NA" || isSign(cell)) && !listed.has(cell) : isSign(cell) && !literal);
+  const read = isQuantity(type) ? quantityReader(type, rules) : undefined;
+  const meanings = scan.texts.map((text) => read?.(text) ?? (isMissing(text.cell) ? NaN : 0));
+  if (meanings.length === 0 && !rules.gaps) return scan.values.subarray(0, rows);
+  if (!read && !meanings.includes(NaN)) return new Float64Array(rows);
+  const values = scan.values.slice(0, rows);
+  for (let row = 0; row < rows; row++)
+    if (scan.isText[row]) values[row] = meanings[values[row]];
+    else if (read && rules.gaps) values[row] = read(values[row]);
+  return values;
 }
 
-/** Scans some columns again where their use needs that, in one pass over the source. */
-export function prepare(table: Table, uses: readonly Use[], conventions: Conventions): void {
-  table.rescan(
-    uses.map(({ column, type }) => [column, type === "number" ? conventions.keepFor(column) : "all"]),
-  );
+/** The least and the greatest of the values that lie strictly between two bounds. */
+export function extentOf(values: Float64Array, above = -Infinity, below = Infinity): [number, number] {
+  let [least, most] = [Infinity, -Infinity];
+  for (let at = 0; at < values.length; at++) {
+    if (values[at] < least && values[at] > above && values[at] < below) least = values[at];
+    if (values[at] > most && values[at] < below && values[at] > above) most = values[at];
+  }
+  return [least, most];
+}
+
+/** The least and the greatest value, if it is repeated and lies so far from the rest that it may stand for a gap. */
+export function standInsOf({ distinct }: Column, values: Float64Array): number[] {
+  const outer = extentOf(values);
+  const inner = extentOf(values, ...outer);
+  const spread = inner[1] - inner[0] || Math.min(inner[0] - outer[0], outer[1] - inner[1]);
+  return outer.filter((value, side) => {
+    // A run of nines, or the one negative number, is suspect much nearer.
+    const isLoneNegative = value <= -1 && inner[0] >= 0;
+    const spreads = /^-?9{3,}/.test(`${value}`) ? 0.25 : distinct <= FEW ? 10 : isLoneNegative ? 0 : 2;
+    const isFar = spread > 0 && Math.abs(value - inner[side]) > spreads * spread;
+    const isCode = /^-?([1-9]\d*|9+\.9+)$/.test(`${value}`) || (value === 0 && distinct > FEW);
+    return isFar && isCode && values.indexOf(value) < values.lastIndexOf(value);
+  });
+}
+
+/** Whether a column's plain values are not what its grammar makes of their cells. */
+function isStale({ column: { scan }, type }: Use, { decimal, unit, clock, asVersion2 }: Rules): boolean {
+  const isOther = scan.plain !== type || (scan.mark ?? decimal) !== decimal || isScale(unit);
+  return scan.plainCount > 0 && Boolean(isOther || clock || asVersion2);
+}
+
+/** Chooses each column's grammar, and reads its cells by it. */
+export function decode(table: Table, uses: readonly Use[]): Decoded[] {
+  const choose = ({ column, type, known }: Use): Choice =>
+    isQuantity(type) ? CHOOSE[type](column, table.conventions, known) : [{}, []];
+  const choices = uses.map(choose);
+  table.rescanAsText(uses.filter((use, at) => isStale(use, choices[at][0])).map(({ column }) => column));
+  return uses.map((use, at) => {
+    const questions = [...garbledIn(table, use), ...doubtIn(table, use, choices[at])];
+    const withGaps = (...more: string[]): Decoded => {
+      const gaps = new Set([...(use.known?.grammar?.gaps ?? []), ...(table.options.gaps ?? []), ...more]);
+      const rules = { ...choices[at][0], ...(gaps.size > 0 && { gaps: [...gaps] }) };
+      return { ...use, rules, values: valuesOf(use, rules, table.lines.length), questions };
+    };
+    const decoded = withGaps();
+    if (use.type !== "date" || use.known || decoded.rules.clock) return decoded;
+    // A far date at the turn of a year, such as 1900-01-01 or 2999-12-31, is no date.
+    const far = standInsOf(use.column, decoded.values).map((moment) => new Date(moment).toJSON());
+    const never = far.flatMap((date) => /.*-(?:01-01|12-3[01])(?=T[0:.]*Z)/.exec(date) ?? []);
+    return never.length > 0 ? withGaps(...never) : decoded;
+  });
 }

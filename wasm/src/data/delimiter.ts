@@ -2,21 +2,14 @@ import { SvmError } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
 import { isNumber } from "./cells.ts";
 import { DATA_LIMITS } from "./file.ts";
-import { asStrictCsv, forEachRow, type Row } from "./rows.ts";
+import { fits, isComment, type Row, type Rows, rowsOf } from "./rows.ts";
 
 /** The first rows of a file, under one delimiter. */
-export interface Sample {
-  readonly delimiter: string;
-  readonly rows: Row[];
-  /** The number of cells that most rows have, less the empty ones that all of those end with. */
-  readonly width: number;
-}
+export type Sample = ReturnType<typeof sampleOf>;
 
 /** A tie goes to the earlier, because commas and spaces also occur inside cells. */
 const DELIMITERS = ["\t", ";", "|", ",", " "];
 const SAMPLE = { rows: 100, cells: 100_000, characters: 4_000_000, judgedColumns: 50 };
-
-export const fits = ({ cells, used }: Row, width: number): boolean => cells.length >= width && used <= width;
 
 /** The text that `SAMPLE.rows` rows can be expected in, ending with a whole line. */
 function headOf(text: string): string {
@@ -26,31 +19,39 @@ function headOf(text: string): string {
   return text.slice(0, end);
 }
 
-/** The first of the rows that `forEach` visits. */
-export function sampleOf(delimiter: string, forEach: (visit: (row: Row) => boolean) => void): Sample {
+/** The number of cells that most rows have, less the empty ones that all of those end with. */
+function widthOf(rows: Row[]): number {
+  const counts = new Map<number, number>();
+  for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  // Between two equally common lengths, a title's is the one with a single cell, and a header's comes first.
+  const [usual] = [...counts].sort((a, b) => b[1] - a[1] || Number(a[0] === 1) - Number(b[0] === 1));
+  return Math.max(0, ...rows.filter((row) => row.cells.length === usual[0]).map((row) => row.used));
+}
+
+/** The first of the rows that `forEach` visits, and how many more of them, `below`, were taken for a footer. */
+export function sampleOf(delimiter: string, forEach: Rows) {
   const rows: Row[] = [];
   let cells = 0;
   try {
     forEach((row) => {
       cells += row.cells.length;
-      return rows.push(row) < SAMPLE.rows && (cells < SAMPLE.cells || rows.length < 10);
+      return isComment(row) || (rows.push(row) < SAMPLE.rows && (cells < SAMPLE.cells || rows.length < 10));
     });
   } catch (error) {
     // Under a wrong delimiter, quotes look stray. Under the right one, the full reading reports them.
     if (!(error instanceof SvmError)) throw error;
   }
-  const counts = new Map<number, number>();
-  for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
-  // Between two equally common lengths, a title's is the one with a single cell, and a header's comes first.
-  const [length] = [...counts].sort((a, b) => b[1] - a[1] || Number(a[0] === 1) - Number(b[0] === 1))[0] ?? [
-    0,
-  ];
-  const usual = rows.filter((row) => row.cells.length === length);
-  return { delimiter, rows, width: Math.max(0, ...usual.map((row) => row.used)) };
+  // A long footer must not outvote its table. It has few numbers, and fewer cells unless the table is long too.
+  const numbers = rows.map(({ cells }) => cells.slice(0, SAMPLE.judgedColumns).filter(isNumber).length);
+  const most = Math.max(...numbers);
+  const head = rows.slice(0, numbers.findLastIndex((count) => 2 * count > most) + 1);
+  const tail = rows.slice(head.length);
+  const isLong = delimiter !== " " && head.length > 2 && 2 * tail.length > head.length;
+  const kept = isLong && widthOf(tail) < widthOf(head) + Number(head.length > 8) ? head : rows;
+  return { delimiter, rows: kept, width: widthOf(kept), below: rows.length - kept.length };
 }
 
-const sampleWith = (head: string, delimiter: string): Sample =>
-  sampleOf(delimiter, (visit) => forEachRow(asStrictCsv(head, delimiter), delimiter, visit));
+const sampleWith = (head: string, delimiter: string) => sampleOf(delimiter, rowsOf(head, delimiter));
 
 /** Whether a cell holds the signs of another delimiter than the one that it was split at. */
 function isUnsplit(cell: string, delimiter: string): boolean {
@@ -60,32 +61,26 @@ function isUnsplit(cell: string, delimiter: string): boolean {
   return delimiter === "\t" && /^[-+\d.e?]+( +[-+\d.e?]+)+$/.test(cell) && / {2}|\..* .*\./.test(cell);
 }
 
-/** A row counts if it has the usual width, and up to twice as much if its cells are numbers. */
-function score({ rows, width, delimiter }: Sample): number {
+/** A row counts if it has the usual width, and up to twice as much if its cells are numbers. A footer counts too. */
+function score({ rows, width, delimiter, below }: Sample): number {
   if (width < 2) return 0;
-  let total = 0;
-  for (const row of rows.filter((row) => fits(row, width))) {
+  const total = rows.reduce((sum, row) => {
     const judged = row.cells.slice(0, Math.min(width, SAMPLE.judgedColumns));
-    if (judged.some((cell) => isUnsplit(cell, delimiter))) continue;
-    total += 1 + judged.filter(isNumber).length / judged.length;
-  }
+    const isSplit = fits(row, width) && !judged.some((cell) => isUnsplit(cell, delimiter));
+    return isSplit ? sum + 1 + judged.filter(isNumber).length / judged.length : sum;
+  }, below);
   return delimiter === " " ? total / 2 : total;
 }
 
 /** `onlyColumn` says whether a line is the name of the one column that the caller needs. */
-export function sampleTable(
-  text: string,
-  delimiter?: string,
-  onlyColumn?: (name: string) => boolean,
-): Sample {
+export function sampleTable(text: string, delimiter?: string, onlyColumn?: (name: string) => boolean) {
   const head = headOf(text);
   const declared = delimiter ?? /^"?sep=([^"\n\uFEFF])"?\n/i.exec(head)?.[1];
   const longest = head.split("\n").reduce((most, line) => Math.max(most, line.length), 0);
   checkLimit(longest, 100 * DATA_LIMITS.columns, "characters on one line", "Is this file a table?");
   if (declared) return sampleWith(head, declared);
   const unsplit = sampleWith(head, DELIMITERS[0]);
-  const [first] = unsplit.rows;
-  if (unsplit.width === 1 && first.used === 1 && onlyColumn?.(first.cells[0])) return unsplit;
+  if (unsplit.width === 1 && onlyColumn?.(unsplit.rows[0].cells.join(""))) return unsplit;
   const samples = DELIMITERS.filter((d) => head.includes(d)).map((d) => sampleWith(head, d));
   const scores = samples.map(score);
   const best = Math.max(0, ...scores);

@@ -1,13 +1,14 @@
-import { SvmError } from "../common/errors.ts";
+import type { Question } from "../common/errors.ts";
 import { checkOptions } from "../input/options.ts";
-import { Conventions } from "./conventions.ts";
-import { decode, prepare, TYPO, unreadableCell } from "./decode.ts";
-import { findCategories } from "./encode.ts";
+import { spellingKey, tidy } from "./cells.ts";
+import { decode, standInsOf, unreadable } from "./decode.ts";
+import { DATA_LIMITS } from "./file.ts";
+import { TYPO } from "./grammar.ts";
 import { type CsvFormat, FORMAT_RULES, type SettledFormat } from "./options.ts";
 import type { ColumnType } from "./profile.ts";
-import { type Use, uselessness } from "./selection.ts";
+import { uselessness } from "./selection.ts";
 import { type Records, recordSource, type Source, textSource } from "./sources.ts";
-import { Table } from "./table.ts";
+import { openTable } from "./totals.ts";
 
 export interface ColumnDescription {
   name: string;
@@ -22,6 +23,12 @@ export interface ColumnDescription {
   integers: boolean;
   /** Whether it seems to name the rows, as a serial number does, rather than describe them. */
   identifierLike: boolean;
+  /** Whether its numbers are codes such as 003, which stay text as a target. */
+  codes?: boolean;
+  /** Whether some of its categories differ only in their spelling. */
+  respelt?: boolean;
+  /** Numbers that it repeats far from its others, and that may belong in `gaps`. */
+  standIns?: number[];
   /** What `readCsv` would say of it as a feature, under default options. */
   problem?: string;
 }
@@ -34,58 +41,47 @@ export interface CsvDescription extends SettledFormat {
   firstRows: string[][];
   /** Sentences for the user about what is skipped or does not fit. */
   notes: string[];
+  /** What `readCsv` would ask if it used every column. Until that is settled, the rest is a best guess. */
+  questions: Question[];
 }
 
 const PREVIEW_ROWS = 20;
 
-function faults(table: Table, use: Use, conventions: Conventions): Partial<ColumnDescription> {
-  try {
-    const { meanings } = decode(table, use, conventions);
-    if (use.type === "text") findCategories(table, use, table.lines.keys(), {});
-    const typos = use.column.scan.texts.filter((_, place) => meanings[place] === TYPO);
-    if (typos.length === 0) return {};
-    const invalid = typos.reduce((sum, { count }) => sum + count, 0);
-    return { invalid, problem: unreadableCell(table, use, typos[0].firstRow).message };
-  } catch (error) {
-    if (error instanceof SvmError) return { problem: error.message };
-    throw error;
-  }
-}
-
 function describe(source: Source, format: CsvFormat): CsvDescription {
-  const table = new Table(source);
-  const { lines, misfits, notes } = table;
-  const conventions = new Conventions(table, format);
-  const uses = table.columns.map((column) => ({ column, type: conventions.of(column).type }));
-  prepare(table, uses, conventions);
-  if (misfits.length > 0)
-    notes.push(
-      misfits[0].reason + (misfits.length > 1 ? ` In all, ${misfits.length} lines do not fit.` : ""),
-    );
-  const columns = uses.map((use): ColumnDescription => {
-    const profile = conventions.of(use.column);
-    const { type, distinct, gaps, integers, identifierLike } = profile;
-    const useless = uselessness(table, use.column, profile);
+  const [table] = openTable(source, format);
+  const { lines, misfit, misfits, notes } = table;
+  const questions = table.questions.concat(misfit ?? []);
+  if (misfit) notes.push(misfit.reason + (misfits[1] ? ` In all, ${misfits.length} lines do not fit.` : ""));
+  const uses = table.columns.map((column) => ({ column, type: column.type }));
+  const columns = decode(table, uses).map((decoded): ColumnDescription => {
+    const { column, values } = decoded;
+    const { name, type, distinct, integers, codes } = column;
+    const useless = uselessness(table, column);
     if (useless) notes.push(`${useless}, so it is not used as a feature.`);
-    const described = {
-      name: use.column.name,
-      type,
-      distinct,
-      missing: gaps,
-      invalid: 0,
-      integers,
+    const typo = values.indexOf(TYPO);
+    const asked = decoded.questions.concat(typo < 0 ? [] : unreadable(table, decoded, typo));
+    questions.push(...asked);
+    const invalid = typo < 0 ? 0 : values.filter((value) => value === TYPO).length;
+    const missing = type === "date" ? values.filter(Number.isNaN).length : column.missing;
+    const identifierLike = useless ? distinct > 0 : column.identifierLike;
+    const texts = type === "text" ? column.scan.texts.slice(0, DATA_LIMITS.categories) : [];
+    const spellings = [...new Set(texts.map(({ cell }) => tidy(cell)))];
+    const respelt = new Set(spellings.map(spellingKey)).size < spellings.length;
+    const standIns = type === "number" ? standInsOf(column, values) : [];
+    const signs = {
       identifierLike,
+      codes,
+      respelt,
+      standIns,
+      ...(asked[0] && { problem: asked[0].message }),
     };
-    return {
-      ...described,
-      ...(useless ? { identifierLike: distinct > 0 } : faults(table, use, conventions)),
-    };
+    return { name, type, distinct, missing, invalid, integers, ...signs };
   });
-  const firstRows = table.cellsOf([...lines.slice(0, PREVIEW_ROWS).keys()]).rows;
-  return { ...conventions.format, rows: lines.length, columns, firstRows, notes };
+  const firstRows = table.cellsOf(lines.slice(0, PREVIEW_ROWS)).rows;
+  return { ...table.format, rows: lines.length, columns, firstRows, notes, questions };
 }
 
-/** What `readCsv` finds in a table, for choosing its target and features. A bad cell is described, not thrown. */
+/** What `readCsv` finds in a table, for choosing its target and features. A doubt or a bad cell is described, not thrown. */
 export function describeCsv(text: string, format: CsvFormat = {}): CsvDescription {
   checkOptions(format, FORMAT_RULES, "describeCsv");
   return describe(textSource(text, format), format);

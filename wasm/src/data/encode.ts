@@ -1,145 +1,125 @@
-import { SvmError, show } from "../common/errors.ts";
+import { show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
-import { type SchemaColumn, schemaWidth } from "../common/schema.ts";
+import { DATE_PARTS, type DatePart, type SchemaColumn, schemaWidth } from "../common/schema.ts";
 import type { SparseMatrix } from "../common/types.ts";
 import { finder, spellingKey, tidy } from "./cells.ts";
-import type { Conventions } from "./conventions.ts";
-import { HOUR, PART_OF, partsFor } from "./dates.ts";
-import { cellError, type Decoded, holdsTimes, valueAt } from "./decode.ts";
+import type { Text } from "./column-scan.ts";
+import { DAY } from "./dates.ts";
+import { type Decoded, extentOf, isQuantity } from "./decode.ts";
 import { DATA_LIMITS } from "./file.ts";
-import type { CsvOptions } from "./options.ts";
-import type { Column, Table } from "./table.ts";
+import { PART_OF, partsOf } from "./grammar.ts";
+import type { Column } from "./profile.ts";
+import type { Table } from "./table.ts";
 import { Lexicon, learnVocabulary, type Vocabulary, weigher } from "./words.ts";
 
 /** Sets one of a feature's own columns of `X`. They are set in ascending order, and the others are 0. */
 type Put = (column: number, value: number) => void;
 
 /** Turns the cells of one column into columns of `X`. */
-export interface Encoder {
-  readonly schema: SchemaColumn;
-  write(row: number, put: Put): void;
-}
+type Encoder = { readonly schema: SchemaColumn; write(row: number, put: Put): void };
 
-export const NO_CATEGORY = -1;
-
-/** How often each of a column's texts occurs in `rows`, and where first. */
-export function occurrences(
-  { scan }: Column,
-  rows: Iterable<number>,
-): Map<number, { row: number; count: number }> {
-  const found = new Map<number, { row: number; count: number }>();
-  for (const row of rows) {
-    const entry = found.get(scan.values[row]);
-    if (entry) entry.count++;
-    else found.set(scan.values[row], { row, count: 1 });
+/** Those of a column's texts that occur in `rows`, with how often, and where first. */
+export function occurrences({ scan }: Column, rows: readonly number[]) {
+  const found = scan.texts.map(({ cell }, place) => ({ cell, place, row: 0, count: 0 }));
+  for (let at = rows.length - 1; at >= 0; at--) {
+    const entry = found[scan.values[rows[at]]];
+    entry.row = rows[at];
+    entry.count++;
   }
-  return found;
+  return found.filter(({ count }) => count > 0);
 }
 
 /** The sorted categories in some rows, each under its commonest spelling, and each as it was first written. */
-export function findCategories(
-  table: Table,
-  { column, literal }: Pick<Decoded, "column" | "literal">,
-  rows: Iterable<number>,
-  { spellings = literal ? "keep" : undefined }: CsvOptions,
-): { categories: string[]; written: string[] } {
-  const counts = new Map<string, { count: number; row: number; cell: string }>();
-  for (const [place, { row, count }] of occurrences(column, rows)) {
-    const { cell } = column.scan.texts[place];
-    const value = tidy(cell);
-    const entry = counts.get(value) ?? { count: 0, row, cell };
-    entry.count += count;
-    if (value !== "") counts.set(value, entry);
-    if (counts.size > DATA_LIMITS.categories) {
-      const limit = DATA_LIMITS.categories;
-      const message = `Column ${show(column.name)} has more than ${limit} different texts, the limit.`;
-      const remedy = "List it in ignore if it names the rows, or in freeText to read its words.";
-      throw new SvmError("too-large", message, {
-        limit,
-        column: table.columns.indexOf(column),
-        option: "ignore",
-        remedy,
-      });
-    }
+export function findCategories(table: Table, { column, literal }: Decoded, rows: readonly number[]) {
+  const { spellings = literal ? "keep" : "merge" } = table.options;
+  const remedy = "List it in ignore if it names the rows, or in freeText to read its words.";
+  const what = `or more different texts in column ${show(column.name)}`;
+  checkLimit(column.distinct, DATA_LIMITS.categories, what, remedy);
+  const counts = new Map<string, { count: number; cell: string }>();
+  for (const { cell, count } of occurrences(column, rows)) {
+    const { cell: first, count: before } = counts.get(tidy(cell)) ?? { cell, count: 0 };
+    if (tidy(cell) !== "") counts.set(tidy(cell), { cell: first, count: before + count });
   }
   const chosen = new Map<string, string>();
-  for (const [value, { row }] of [...counts].sort((a, b) => b[1].count - a[1].count)) {
+  const merged: string[] = [];
+  for (const [value] of [...counts].sort((a, b) => b[1].count - a[1].count)) {
     const key = spellings === "keep" ? value : spellingKey(value);
-    const other = chosen.get(key);
-    if (other === undefined) chosen.set(key, value);
-    else if (spellings !== "merge") {
-      const fault = `${show(value)} is spelt ${show(other)} elsewhere.`;
-      throw cellError(
-        table,
-        column,
-        row,
-        fault,
-        "spellings",
-        'Correct it, or set spellings to "merge" or "keep".',
-      );
-    }
+    if (chosen.has(key)) merged.push(`${show(value)} was read as ${show(chosen.get(key))}`);
+    else chosen.set(key, value);
   }
+  const more = merged.length > 1 ? `, and ${merged.length - 1} more likewise` : "";
+  if (merged.length > 0) table.notes.push(`In ${show(column.name)}, the spelling ${merged[0]}${more}.`);
   const categories = [...chosen.values()].sort();
   return { categories, written: categories.map((value) => counts.get(value)?.cell ?? value) };
 }
 
-/** For each of a column's texts, its place among the categories, or `NO_CATEGORY`. */
-export function placesAmong(categories: readonly string[], { scan }: Column): number[] {
+/** For each of a column's texts, its place among the categories, if it has one. */
+export function placesAmong(categories: readonly string[], { scan }: Column) {
   const find = finder(categories);
-  return scan.texts.map(({ cell }) => find(tidy(cell)) ?? NO_CATEGORY);
+  return scan.texts.map(({ cell }) => find(tidy(cell)));
+}
+
+/** The start of a column's entry in a new schema. */
+export function entryOf({ column: { name }, rules }: Decoded): SchemaColumn {
+  const members = Object.entries(rules).filter(([, value]) => value);
+  return members.length > 0 ? { name, grammar: Object.fromEntries(members) } : { name };
+}
+
+/** The count of days, and the cycles that the moments go through often enough for them to say something more. */
+function partsFor(moments: Float64Array, [first, last]: number[]): DatePart[] {
+  const days = (last - first) / DAY;
+  const varies = (part: (moment: number) => number): boolean =>
+    moments.some((moment) => Number.isFinite(moment) && part(moment) !== part(first));
+  // Monthly dates fall on any weekday, by chance.
+  const isWeekly = days >= 14 && varies(PART_OF.weekday) && varies((one) => new Date(one).getUTCDate());
+  const cycles = [true, isWeekly, days >= 1.5 * 365, days >= 1 && varies(PART_OF.hour)];
+  return DATE_PARTS.filter((_, at) => cycles[at]);
+}
+
+function learnQuantity(decoded: Decoded, learning: readonly number[]): SchemaColumn {
+  const { type, rules, values: all } = decoded;
+  const values = learning.length < all.length ? new Float64Array(learning).map((row) => all[row]) : all;
+  const extent = extentOf(values);
+  const date = type === "date" && (rules.clock ? ["hour" as const] : partsFor(values, extent));
+  const column = { ...entryOf(decoded), ...(date && { date }) };
+  return extent[0] <= extent[1] ? { ...column, range: extent.map(partsOf(column)[0]) } : column;
 }
 
 /** Takes what it needs from an earlier file's schema, or else learns it from the `learning` rows. */
-export function encoderFor(
-  table: Table,
-  decoded: Decoded,
-  learning: readonly number[],
-  conventions: Conventions,
-  options: CsvOptions,
-): Encoder {
-  const { column, type, known } = decoded;
-  const { name, scan } = column;
-  if (type === "number")
-    return { schema: known ?? { name }, write: (row, put) => put(0, valueAt(decoded, row)) };
-
-  if (type === "date") {
-    const moments = (): number[] => learning.map((row) => valueAt(decoded, row)).filter(Number.isFinite);
-    const date = known?.date ?? (holdsTimes(column, conventions) ? ["hour" as const] : partsFor(moments()));
-    // A time with no date may be a duration, of more than a day.
-    const parts =
-      date[0] === "hour" ? [(moment: number) => moment / HOUR] : date.map((part) => PART_OF[part]);
-    const write: Encoder["write"] = (row, put) => {
-      for (const [at, part] of parts.entries()) put(at, part(valueAt(decoded, row)));
+export function encoderFor(table: Table, decoded: Decoded, learning: readonly number[]): Encoder {
+  const [{ column, type, known, values }, { scan }] = [decoded, decoded.column];
+  if (isQuantity(type)) {
+    const schema = known ?? learnQuantity(decoded, learning);
+    const parts = type === "number" ? [values] : partsOf(schema).map((part) => values.map(part));
+    const write = (row: number, put: Put): void => {
+      for (let at = 0; at < parts.length; at++) put(at, parts[at][row]);
     };
-    return { schema: known ?? { name, date }, write };
+    return { schema, write };
   }
 
   if (type === "free-text") {
     const lexicon = new Lexicon();
-    const documents = scan.texts.map(({ cell }, place) =>
-      Number.isNaN(decoded.meanings[place]) ? [] : lexicon.numbersOf(cell),
-    );
+    const wordsOf = ({ cell, firstRow }: Text) => (values[firstRow] === 0 ? lexicon.numbersOf(cell) : []);
+    const documents = scan.texts.map(wordsOf);
     const documentAt = (row: number): number[] => documents[scan.values[row]];
-    const schema = known ?? { name, ...learnVocabulary(lexicon, learning.map(documentAt)) };
+    const schema = known ?? { ...entryOf(decoded), ...learnVocabulary(lexicon, learning.map(documentAt)) };
     const weigh = weigher(lexicon, schema as Vocabulary);
     return { schema, write: (row, put) => weigh(documentAt(row), put) };
   }
 
-  const categories = known?.categories ?? findCategories(table, decoded, learning, options).categories;
+  const categories = known?.categories ?? findCategories(table, decoded, learning).categories;
   const places = placesAmong(categories, column);
   const write: Encoder["write"] = (row, put) => {
-    if (places[scan.values[row]] !== NO_CATEGORY) put(places[scan.values[row]], 1);
+    const place = places[scan.values[row]];
+    if (place !== undefined) put(place, 1);
   };
-  return { schema: known ?? { name, categories }, write };
+  return { schema: known ?? { name: column.name, categories }, write };
 }
 
-export function featureNamesOf({ name, categories, date, terms }: SchemaColumn): string[] {
-  return (
-    categories?.map((value) => `${name}=${value}`) ??
-    date?.map((part, at) => (at === 0 ? name : `${name} (${part})`)) ??
-    terms?.map((term) => `${name}: ${term}`) ?? [name]
-  );
-}
+export const featureNamesOf = ({ name, categories, date, terms }: SchemaColumn): string[] =>
+  categories?.map((value) => `${name}=${value}`) ??
+  date?.map((part, at) => (at === 0 ? name : `${name} (${part})`)) ??
+  terms?.map((term) => `${name}: ${term}`) ?? [name];
 
 /** An array of rows, or with free text, where nearly every value is 0, a sparse matrix. */
 export function encodeRows(encoders: readonly Encoder[], rows: readonly number[]): number[][] | SparseMatrix {
@@ -162,12 +142,8 @@ export function encodeRows(encoders: readonly Encoder[], rows: readonly number[]
       write(row, put);
       indptr.push(data.length);
     }
-    return {
-      indptr: Int32Array.from(indptr),
-      indices: Int32Array.from(indices),
-      data: Float64Array.from(data),
-      columns,
-    };
+    const [starts, places] = [indptr, indices].map((list) => Int32Array.from(list));
+    return { indptr: starts, indices: places, data: Float64Array.from(data), columns };
   }
 
   const what = "values once text becomes indicator columns";

@@ -1,12 +1,12 @@
-import { show } from "../common/errors.ts";
+import { type Question, show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
 import type { Schema } from "../common/schema.ts";
 import { finder, isGap, isNumber, isWord, tidy } from "./cells.ts";
 import { readDate } from "./dates.ts";
-import { fits, type Sample } from "./delimiter.ts";
-import { DATA_LIMITS, refusal } from "./file.ts";
+import type { Sample } from "./delimiter.ts";
+import { DATA_LIMITS, question, refusal } from "./file.ts";
 import type { CsvOptions } from "./options.ts";
-import type { Row } from "./rows.ts";
+import { fits, type Row } from "./rows.ts";
 
 /** Where the table stands in its file. */
 export interface Layout {
@@ -15,25 +15,22 @@ export interface Layout {
   readonly header?: readonly string[];
   /** The line of the header, or else of the first row. What stands above it is a title. */
   readonly firstLine: number;
-  readonly hasTitle: boolean;
+  readonly hasTitle?: boolean;
+  /** If there is one, the rest is a guess. */
+  readonly doubt?: Question;
 }
 
 /** How many rows down a header is looked for. */
 const HEADER_DEPTH = 40;
 
-/** The signs that a row holds data, or names. */
-interface Evidence {
-  readonly row: Row;
-  readonly distinct: number;
-  /** Its cells in the columns that mostly hold numbers. */
-  readonly numbers: number[];
-  readonly words: number;
-  /** Of its cells in the other columns, how many there are, and how many occur again in their column. */
-  readonly texts: number;
-  readonly repeats: number;
-}
+type Evidence = ReturnType<typeof gatherEvidence>[number];
 
-function gatherEvidence(rows: Row[], width: number): Evidence[] {
+/**
+ * The signs that a row holds data, or names: its `numbers` and `words` in the columns that mostly hold numbers, its
+ * `texts` in the others, and how many of those are `repeats` of another in their column.
+ */
+function gatherEvidence(all: Row[], width: number) {
+  const rows = all.filter((row) => fits(row, width));
   const lower = rows.slice(rows.length >> 1);
   const numeric = Array.from({ length: width }, (_, column) => {
     const filled = (part: Row[]): string[] => part.map((row) => row.cells[column]).filter((c) => !isGap(c));
@@ -78,7 +75,8 @@ function findStart(evidence: Evidence[]): number {
 }
 
 const ascends = (values: number[]): boolean => values.every((value, i) => i === 0 || value > values[i - 1]);
-const isYear = (value: number): boolean => Number.isInteger(value) && value >= 1900 && value <= 2100;
+const areYears = (values: number[]): boolean =>
+  values.every((value) => /^(19|20)\d\d$/.test(`${value}`)) && [values, values.toReversed()].some(ascends);
 const isEvenlySpaced = (values: number[]): boolean =>
   values.every((value, i) => i < 2 || Math.abs(value - 2 * values[i - 1] + values[i - 2]) < 1e-9);
 
@@ -95,7 +93,9 @@ function isHeader({ row, numbers, words, texts, repeats }: Evidence, below: Evid
   const series = numbers.length > 2 && ascends(numbers);
   const onlyHere = (test: (values: number[]) => boolean): boolean =>
     test(numbers) && !below.some((other) => test(other.numbers));
-  if (numbers.length > 1 && ascends(numbers) && onlyHere((values) => values.every(isYear))) return true;
+  // A row below that is mostly gaps could show a year by chance.
+  const likeThese = (values: number[]): boolean => 2 * values.length > numbers.length && areYears(values);
+  if (onlyHere(likeThese) && below.length > 0) return numbers.length > 1 || words > 0 || undefined;
   if (words > 0) return series || (ascends(numbers) && numbers.every(Number.isInteger)) || undefined;
   if (counts && below.some((other) => !other.numbers.every(Number.isInteger))) return true;
   const aloneInItsText = texts > 0 && below.length > 5 && below.every((other) => other.repeats > 0);
@@ -121,32 +121,24 @@ function lacksRowNames(header: Row, { rows, width, delimiter }: Sample): boolean
     quoted ||
     cell === String(at + 1) ||
     (isNumber(cell) ? delimiter === "\t" && /^\d+$/.test(cell) : !readDate(cell));
-  return (
-    below.every(isName) &&
-    new Set(below.map(({ cells }) => cells[0])).size === below.length &&
-    header.cells.some(isWord)
-  );
+  const names = new Set(below.map(({ cells }) => cells[0]));
+  return below.every(isName) && names.size === below.length && header.cells.some(isWord);
 }
 
 export function findLayout(sample: Sample, { header, schema }: CsvOptions): Layout {
   const { delimiter, rows, width } = sample;
   if (rows.length === 0) throw refusal("The file is empty.", { line: 1 });
   checkLimit(width, DATA_LIMITS.columns, "columns", "For wide, sparse data use LIBSVM's format.");
-  const layout = (first: Row, named: boolean): Layout => ({
-    delimiter,
-    width: named ? Math.max(width, first.used) : width,
-    header: named ? (lacksRowNames(first, sample) ? ["", ...first.cells] : first.cells) : undefined,
-    firstLine: first.line,
-    hasTitle: first !== rows[0],
-  });
+  const layout = (first: Row, named: boolean, doubt?: Question): Layout => {
+    const plain = { delimiter, width, firstLine: first.line, hasTitle: first !== rows[0], doubt };
+    const header = named && lacksRowNames(first, sample) ? ["", ...first.cells] : first.cells;
+    return named ? { ...plain, header, width: Math.max(width, first.used) } : plain;
+  };
 
   const known = schema?.header && header !== false ? headerNamedBy(schema, sample) : undefined;
   if (known) return layout(known, true);
 
-  const evidence = gatherEvidence(
-    rows.filter((row) => fits(row, width)),
-    width,
-  );
+  const evidence = gatherEvidence(rows, width);
   const start = findStart(evidence);
   const { row, numbers, words } = evidence[start];
   const above = rows[rows.indexOf(row) - 1];
@@ -157,21 +149,19 @@ export function findLayout(sample: Sample, { header, schema }: CsvOptions): Layo
   if (header !== false && adjoins && isData && width > 2 && lacksRowNames(above, sample))
     return layout(above, true);
   const named = header ?? likeEarlierFile ?? isNamed;
+  const line = { line: row.line, option: "header" };
   if (named === undefined) {
-    const question = `Line ${row.line} (${show(row.cells.join(delimiter))}) could be column names or data.`;
-    throw refusal(question, { line: row.line, option: "header" }, "Set header to true or false.");
+    const reason = `Line ${row.line} (${show(row.cells.join(delimiter))}) could be column names or data.`;
+    return layout(row, true, question(reason, line, "Set header to true or false."));
   }
 
   // A line of another width right above data is a header or a row that does not match, not a title.
   const startsWithData = !named || (header === true && numbers.length > 0 && words === 0);
-  if (above && !fits(above, width) && startsWithData) {
-    const splitsDecimals = delimiter === "," && width === 2 && header === undefined && adjoins;
-    const isRow = above.used > 1 && (adjoins || above.used > width);
-    if (isRow || splitsDecimals) {
-      const counts = `Line ${row.line} has ${width} cells, and line ${above.line} has ${above.used}.`;
-      const advice = "Give every column a name, and put numbers that hold the delimiter in quotes.";
-      throw refusal(`${counts} ${advice}`, { line: row.line, option: isRow ? "delimiter" : "header" });
-    }
-  }
-  return layout(row, named);
+  if (!above || fits(above, width) || !startsWithData) return layout(row, named);
+  const splitsDecimals = delimiter === "," && width === 2 && header === undefined && adjoins;
+  const isRow = above.used > 1 && (adjoins || above.used > width);
+  const counts = `Line ${row.line} has ${width} cells, and line ${above.line} has ${above.used}.`;
+  const advice = "Give every column a name, and put numbers that hold the delimiter in quotes.";
+  const doubt = question(`${counts} ${advice}`, isRow ? { ...line, option: "delimiter" } : line);
+  return layout(row, named, isRow || splitsDecimals ? doubt : undefined);
 }

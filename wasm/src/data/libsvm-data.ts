@@ -1,10 +1,10 @@
-import { SvmError, type SvmErrorDetails, show } from "../common/errors.ts";
+import { type SvmErrorDetails, show } from "../common/errors.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 import type { MatrixInput } from "../common/types.ts";
 import { readMatrix } from "../input/matrix.ts";
 import { checkOptions } from "../input/options.ts";
 import { checkFileValues, formatEntries, rowEntries } from "../libsvm/format.ts";
-import { countOf, fileText } from "./file.ts";
+import { countOf, fileText, refusal } from "./file.ts";
 import { plainNumber } from "./numbers.ts";
 import { LIBSVM_RULES, type LibsvmDataOptions } from "./options.ts";
 
@@ -15,6 +15,7 @@ export interface LibsvmData {
 }
 
 const [NEWLINE, SPACE, HASH, COLON, NO_BREAK_SPACE] = [10, 32, 35, 58, 160];
+const FROM_ZERO = "If the file counts columns from 0, set zeroBased.";
 
 /** Walks the words of a file without making a string of each. */
 class Words {
@@ -59,8 +60,8 @@ class Words {
   }
 
   fail(fault: string, details?: SvmErrorDetails): never {
-    const message = `Line ${this.line}: ${show(this.text.slice(this.start, this.end))} ${fault}`;
-    throw new SvmError("invalid-data", message, { line: this.line, ...details });
+    const { line, text, start, end } = this;
+    throw refusal(`Line ${line}: ${show(text.slice(start, end))} ${fault}`, { line, ...details });
   }
 }
 
@@ -91,11 +92,7 @@ export function readLibsvm(file: string, options: LibsvmDataOptions = {}): Libsv
       if (!Number.isInteger(column) && words.startsWith("qid:")) continue;
       if (!Number.isInteger(column) || column < -first || Number.isNaN(value))
         words.fail("is not index:value, such as 3:0.5.");
-      if (column < 0)
-        words.fail("has index 0.", {
-          option: "zeroBased",
-          remedy: "If the file counts columns from 0, set zeroBased.",
-        });
+      if (column < 0) words.fail("has index 0.", { option: "zeroBased", remedy: FROM_ZERO });
       if (column >= (options.columns ?? Infinity))
         words.fail(`is past the ${options.columns} columns given.`, { option: "columns" });
       if (column <= highest) seen ??= new Set(indices.subarray(indptr.at(-1), count));
@@ -110,7 +107,7 @@ export function readLibsvm(file: string, options: LibsvmDataOptions = {}): Libsv
     indptr.push(count);
   } while (words.nextLine());
 
-  if (y.length === 0) throw new SvmError("invalid-data", "The file has no rows of data.", { line: 1 });
+  if (y.length === 0) throw refusal("The file has no rows of data.", { line: 1 });
   const entries =
     count === colons ? { indices, data } : { indices: indices.slice(0, count), data: data.slice(0, count) };
   return { X: { indptr: Int32Array.from(indptr), ...entries, columns: options.columns ?? width }, y };
@@ -131,15 +128,12 @@ export function looksLikeLibsvm(file: string): boolean {
 /** Writes rows in LIBSVM's data format, with columns from 1 and without the zeros. */
 export function writeLibsvm(X: MatrixInput, y: ArrayLike<number>): string {
   const matrix = readMatrix(X);
-  if (y?.length !== matrix.rows)
-    throw new SvmError(
-      "invalid-data",
-      `X has ${matrix.rows} rows, so y must be an array of as many numbers.`,
-    );
-  checkFileValues(matrix.rows + matrix.values.filter((value) => value !== 0).length);
+  const { rows } = matrix;
+  if (y?.length !== rows) throw refusal(`X has ${rows} rows, so y must be an array of as many numbers.`);
+  checkFileValues(rows + matrix.values.filter((value) => value !== 0).length);
   return Array.from(y, (label, row) => {
     if (Number.isFinite(label)) return `${label}${formatEntries(rowEntries(matrix, row))}\n`;
     const message = `y[${row}] is ${show(label)}, and LIBSVM's labels are numbers. Number the classes first.`;
-    throw new SvmError("invalid-data", message, { row });
+    throw refusal(message, { row });
   }).join("");
 }

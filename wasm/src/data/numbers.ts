@@ -31,37 +31,48 @@ export function plainNumber(text: string, start: number, end: number, decimal: D
   return Number.isFinite(value) ? value : NaN;
 }
 
-/** Whether a plain number could also have a thousands separator, as 1.234 and 12,500 could. */
-export function couldBeGrouped(cell: string, markAt: number): boolean {
-  return cell.length - markAt === 4 && /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/.test(cell);
-}
-
 /** What a cell means under each decimal mark: NaN where it is no number. */
-export interface Readings extends Record<Decimal, number> {
-  /** A currency, "%" or nothing. */
+export interface NumberText extends Record<Decimal, number> {
+  /** A currency, "%" or nothing; or, if it is `worded`, a word in lower case and in the singular. */
   readonly unit: string;
+  readonly worded?: boolean;
 }
 
-const UNIT = String.raw`[A-Z]{0,2}\p{Sc}|%|[A-Z]{3}|(?:[kK]r|Rs|Fr|руб)\.?|Rp|zł|Kč|Ft|lei|円|元`;
+const SIGN = String.raw`[A-Z]{0,2}\p{Sc}|%|(?:[kK]r|Rs|Fr|руб)\.?|Rp|zł|Kč|Ft|lei|円|元`;
+const WORD = String.raw`[\p{L}°℃℉‰][\p{L}°/²³.]{0,11}[23]?(?: \p{L}{2,6}\.?)?`;
 const DIGITS = String.raw`[\d.,](?:[\d.,'’ ]*[\d.,])?(?:[eE][-+]?\d+)?`;
 /** Signs and brackets stand on either side of a unit: -$3, $-3, ($3) and $(3). Accountants write $- for 0, and 3,- for 3. */
 const DECORATED = new RegExp(
-  `^([-+( ]{0,3})(${UNIT})?([-+( ]{0,3}?)(?:(${DIGITS})|-)([-) ]{0,3})(${UNIT})?([-)]*)$`,
+  `^([-+( ]{0,3})(${SIGN}|[A-Z]{3}|\\p{L}{1,4}(?= ))?([-+( ]{0,3}?)(?:(${DIGITS})|-)([-) ]{0,3})(${SIGN}|${WORD})?([-)]*)$`,
   "u",
 );
+const IS_SIGN = new RegExp(`^(?:${SIGN}|)$`, "u");
 const GROUPED = /^[1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\1)*\d{3}(?!\d)/;
 const LONGEST_NUMBER = 100;
 
 /** Whether a currency is written with a decimal point, so that the comma in $15,234 groups thousands. */
 export const takesPoint = (unit: string): boolean => /^(?!R\$)[A-Z]*[$£¥₹]$/.test(unit);
 
-let currencyCodes: Set<string> | undefined;
+/** Whether a unit multiplies its number, so that a bare number beside it is of another size. */
+export const isScale = (unit = ""): boolean =>
+  /^(?:[%‰kmb万]|[mb]n|mio|mrd|lakh|lac|cr|crore|thousand|[mb]illion)$/.test(unit);
 
-function isUnit(unit: string): boolean {
-  if (!/^[A-Z]{3}$/.test(unit)) return true;
-  currencyCodes ??= new Set(Intl.supportedValuesOf("currency"));
-  return currencyCodes.has(unit);
+let codes: Set<string> | undefined;
+const signByCode: Record<string, string> = {};
+
+/** The sign of the currency that a unit is the code of, or the $ of US$. */
+function signOf(unit: string): string | undefined {
+  codes ??= new Set(Intl.supportedValuesOf("currency"));
+  if (!codes.has(unit)) return /^[A-Z]{2}(\p{Sc})$/u.exec(unit)?.[1];
+  const style = { style: "currency", currency: unit, currencyDisplay: "narrowSymbol" } as const;
+  signByCode[unit] ??= new Intl.NumberFormat("en", style).formatToParts(1)[0].value;
+  return signByCode[unit];
 }
+
+const isShortFor = (a: string, b: string): boolean => a === signOf(b) || a === b.slice(0, 2) + signOf(b);
+
+/** $, US$ and USD are one unit. */
+export const isSameUnit = (a: string, b: string): boolean => a === b || isShortFor(a, b) || isShortFor(b, a);
 
 function ungrouped(digits: string, decimal: Decimal): string {
   const [whole, separator] = GROUPED.exec(digits) ?? [];
@@ -69,26 +80,28 @@ function ungrouped(digits: string, decimal: Decimal): string {
   return whole.replaceAll(separator, "") + digits.slice(whole.length);
 }
 
-/** Reads a number as a spreadsheet shows it: 1,234.5, 1 234,5, −3, (3), 3-, $(12), CHF 3.25 or 15%. */
-export function formattedNumber(cell: string): Readings | undefined {
-  if (cell.length > LONGEST_NUMBER) return undefined;
+/** Reads a number as a spreadsheet shows it: 1,234.5, 1 234,5, −3, (3), 3-, $(12), CHF 3.25, 15% or 12 kg. */
+export function readNumber(cell: string): NumberText | undefined {
+  if (cell.length > LONGEST_NUMBER || !/[-−–\p{Nd}]/u.test(cell)) return undefined;
   // Only the forms of the same digits: full NFKC would also turn 10² into 102.
   const text = cell
-    .replace(/[\uFF01-\uFF5E\s]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/[\uFF01-\uFF5E]/g, (wide) => wide.normalize("NFKC"))
     .replace(/[−–]/g, "-")
-    .replace(/ +/g, " ")
+    .replace(/\s+/g, " ")
     .replace(/(\d)[.,]--?(?!\d)/, "$1");
   const match = DECORATED.exec(text);
   if (!match) return undefined;
   const [, first, prefix = "", second, digits, third, suffix = "", fourth] = match;
-  const unit = prefix + suffix;
+  const written = suffix || prefix;
+  const worded = !IS_SIGN.test(written) && !signOf(written);
+  const unit = worded ? written.toLowerCase().replace(/(?<=\p{L}{2})s?\.?$/u, "") : written;
   const signs = `${first + second}0${third + fourth}`.replaceAll(" ", "");
-  if (!isUnit(unit) || (prefix && suffix) || !/^(\+?0|-0|0-|\(0\))$/.test(signs)) return undefined;
-  if (!digits) return unit && signs === "0" ? { ".": 0, ",": 0, unit } : undefined;
+  if (prefix && suffix && !isSameUnit(prefix, suffix)) return undefined;
+  if (!(worded ? /^[-+]?0$/ : /^(\+?0|-0|0-|\(0\))$/).test(signs)) return undefined;
+  if (!digits) return unit && !worded && signs === "0" ? { ".": 0, ",": 0, unit, worded } : undefined;
   const [point, comma] = ([".", ","] as const).map((decimal) => {
     const plain = (/[-(]/.test(signs) ? "-" : "") + ungrouped(digits, decimal) + (unit === "%" ? "e-2" : "");
     return plainNumber(plain, 0, plain.length, decimal);
   });
-  if (Number.isNaN(point) && Number.isNaN(comma)) return undefined;
-  return { ".": point, ",": comma, unit };
+  return Number.isNaN(point) && Number.isNaN(comma) ? undefined : { ".": point, ",": comma, unit, worded };
 }

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { DATE_ORDERS, type DateOrder, type Schema, schemaValidator } from "../common/schema.ts";
 import { BOOLEAN, oneOf, type Rule } from "../input/options.ts";
 import { wholeFrom } from "../input/values.ts";
+import type { Decimal } from "./numbers.ts";
 
 /** What is worked out from the file unless it is given. */
 export interface CsvFormat {
@@ -15,12 +16,7 @@ export interface CsvFormat {
 }
 
 /** A format with nothing left open. It has a `dateOrder` only if one was needed. */
-export interface SettledFormat {
-  delimiter: string;
-  decimal: "." | ",";
-  header: boolean;
-  dateOrder?: DateOrder;
-}
+export type SettledFormat = { delimiter: string; decimal: Decimal; header: boolean; dateOrder?: DateOrder };
 
 /** A column is given by its name, in any letter case, or by its position from 0. */
 export interface CsvOptions extends CsvFormat {
@@ -39,7 +35,9 @@ export interface CsvOptions extends CsvFormat {
    * and leaves out those with the wrong number of cells. Default: a typo is an error.
    */
   typos?: "gap" | "drop" | undefined;
-  /** Whether "North" and "north" in one column are one value or two. Default: that is an error. */
+  /** What stands for a gap beside the usual signs, such as -999 or "unknown", in any column. */
+  gaps?: readonly (number | string)[] | undefined;
+  /** Whether "North" and "north" in one column are one value or two. Default: one, except under `categorical`. */
   spellings?: "merge" | "keep" | undefined;
   /** Read the file as an earlier one was read. It replaces `target`, `ignore`, `categorical` and `freeText`. */
   schema?: Schema | undefined;
@@ -74,6 +72,7 @@ export const CSV_RULES: Record<keyof CsvOptions, Rule> = {
   freeText: [v.union([COLUMNS[0], v.literal(false)]), `${COLUMNS[1]}, or false`],
   dropIncomplete: BOOLEAN,
   typos: /* @__PURE__ */ oneOf("gap", "drop"),
+  gaps: [v.array(v.union([v.pipe(v.number(), v.finite()), v.string()])), "an array of numbers and texts"],
   spellings: /* @__PURE__ */ oneOf("merge", "keep"),
   schema: [schemaValidator, "the schema that readCsv gave for an earlier file"],
   heldOut: [v.array(wholeFrom(0)), "an array of row numbers"],

@@ -2,141 +2,121 @@ import { gapTest, tidy } from "./cells.ts";
 import type { ColumnScan, Text } from "./column-scan.ts";
 import { readDate } from "./dates.ts";
 import { DATA_LIMITS } from "./file.ts";
-import { type Decimal, formattedNumber, type Readings } from "./numbers.ts";
-import type { Column } from "./table.ts";
+import type { Decimal } from "./numbers.ts";
 import { Lexicon } from "./words.ts";
 
 /** `"text"` is read as categories, and `"free-text"` as words. */
 export type ColumnType = "number" | "date" | "text" | "free-text";
 
-/** What a column holds, before anything is decided about its use. */
-export interface Profile {
-  readonly type: ColumnType;
-  readonly gaps: number;
-  /** Different values, counted to one past the limit on categories. */
-  readonly distinct: number;
-  /** The decimal mark that most of its unambiguous numbers have. */
-  readonly decimal?: Decimal;
-  /** "%" if most of its numbers have that; or else its commonest currency, which accounts write only at the top. */
-  readonly unit: string;
-  readonly integers: boolean;
-  /** Whether each row has a value of its own, as far as `distinct` counts. */
-  readonly unique: boolean;
-  /** Whether it seems to name its rows, and so says nothing about new ones. */
-  readonly identifierLike: boolean;
-}
+/** A column's cells, and what they hold before anything is decided about its use. */
+export type Column = ReturnType<typeof profile>;
 
 const COUNTED = DATA_LIMITS.categories + 1;
 /** How many of a column's different texts, and how much of each, decide between dates, categories and free text. */
 const [JUDGED_TEXTS, JUDGED_CHARACTERS] = [100, 300];
+/** No more values than this are a list to choose from. */
+export const FEW = 12;
 /** Fewer values than this are all different, or rise, by chance. */
 const FEWEST_IDENTIFIERS = 10;
-const MEASUREMENT = /^[-+]?\d+([.,]\d+)? ?([\p{L}°][\p{L}/²³]{0,9})$/u;
 const IDENTIFIER_NAME = /^(?:index|idx|row|#|unnamed: 0)$|(?:^|[ _.-])(?:id|no\.?|nr\.?|key)$|^id[ _.-]/i;
 
-/** Values such as "1.5 kg" are numbers gone wrong, where a few such as "36 months" can be categories. */
-function areMeasurements(words: Text[]): boolean {
-  const unit = MEASUREMENT.exec(words[0]?.cell ?? "")?.[2];
-  if (unit === undefined) return false;
-  const matches = words.map(({ cell }) => MEASUREMENT.exec(cell));
-  return matches.every((match) => match?.[2] === unit) && (words.length > 12 || matches.some((m) => m?.[1]));
+/** The season 2008-09, the version 1.2.10 and the score 1-2-10 are dates only among plainer ones. */
+function onlyLooksLikeDate(cell: string): boolean {
+  const [, start, end] = /^\d\d(\d\d)[-/](\d\d)$/.exec(cell) ?? [];
+  return start ? (+start + 1) % 100 === +end : /^(?:\d[-.]\d\d?|\d\d[-.]\d)[-.]\d\d$/.test(cell);
 }
 
-/** Free text has several words to a cell, and seldom repeats. So do names and addresses, but in capitals. */
+/** Free text has several words to a cell and seldom repeats, though its words do. Names are capitalised. */
 function typeOfTexts(texts: Text[], distinct: number, mostlyUnique: boolean): ColumnType {
   const step = Math.ceil(texts.length / JUDGED_TEXTS);
   const cells = texts.filter((_, at) => at % step === 0).map(({ cell }) => cell.slice(0, JUDGED_CHARACTERS));
-  if (2 * cells.filter(readDate).length > cells.length) return "date";
-  if (distinct <= 12 && !(mostlyUnique && distinct >= 4)) return "text";
+  if (2 * cells.filter(readDate).length > cells.length && !cells.every(onlyLooksLikeDate)) return "date";
+  if (distinct <= FEW && !(mostlyUnique && distinct >= 4)) return "text";
   const all = cells.join(" ");
-  const lexicon = new Lexicon();
   // Scripts without spaces need the segmenter. In the others, it would count the parts of a code or an address.
-  const spaced = !/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u.test(all);
-  const words = spaced ? all.split(/\s+/).filter((word) => /\p{L}/u.test(word)) : lexicon.numbersOf(all);
+  const isSpaced = !/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u.test(all);
+  const words = isSpaced ? (all.match(/\S*\p{L}\S*/gu) ?? []) : new Lexicon().numbersOf(all);
   const perCell = words.length / cells.length;
   const areNames = (all.match(/(?:^|[\s("])\p{Lu}/gu)?.length ?? 0) > 0.75 * words.length;
-  const isProse = perCell >= 6 || (perCell >= 3 && !areNames && (mostlyUnique || distinct > 50));
-  return isProse ? "free-text" : "text";
+  // A bank's CORNER SHOP 4411 LEEDS shares its words with other rows. So does an address, but its number comes first.
+  const vocabulary = new Set(all.match(/(?<!\S)[^\s\d]{2,}(?!\S)/g)).size;
+  const entries = cells.filter((cell) => /^\D.*\s\S*\d\d|^\P{Ll}*\s\P{Ll}*$/u.test(cell));
+  const areEntries = 2 * entries.length > cells.length && vocabulary >= 4 && 2 * vocabulary <= words.length;
+  const arePhrases = (mostlyUnique || distinct > 50) && (areEntries || (perCell >= 3 && !areNames));
+  return perCell >= 6 || arePhrases ? "free-text" : "text";
 }
 
 /**
- * Whether whole numbers were handed out rather than measured: they rise or fall from row to row, or they never
- * repeat although they lie so close that measurements often would. n draws from r values give n²/2r equal pairs.
+ * Whether whole numbers were handed out rather than measured. They go from row to row in even steps, where under half
+ * of the steps of sorted measurements are within a factor of 2 of the middle one. Or they never repeat although they
+ * lie so close that measurements often would: n draws from r values give n²/2r equal pairs.
  */
 function areSerialNumbers({ values, isText }: ColumnScan, rows: number, unique: boolean): boolean {
   const numbers = values.subarray(0, rows).filter((_, row) => !isText[row]);
-  const count = numbers.length;
-  if (count < Math.max(FEWEST_IDENTIFIERS, rows / 2)) return false;
-  let [rises, falls] = [0, 0];
-  for (let at = 1; at < count; at++) {
-    if (numbers[at] > numbers[at - 1]) rises++;
-    else if (numbers[at] < numbers[at - 1]) falls++;
-  }
-  // A few rows may have been moved, or entered twice.
-  if (Math.max(rises, falls) >= 0.95 * (count - 1)) return true;
-  if (!unique) return false;
-  numbers.sort();
-  const expectedPairs = (count * count) / (2 * (numbers[count - 1] - numbers[0] + 1));
-  return expectedPairs >= 10 && numbers.every((value, at) => value !== numbers[at - 1]);
+  if (numbers.length < Math.max(FEWEST_IDENTIFIERS, rows / 2)) return false;
+  const steps = numbers.subarray(1, COUNTED).map((value, at) => value - numbers[at]);
+  const middle = steps.toSorted()[steps.length >> 1];
+  if (steps.filter((step) => Math.abs(Math.log2(step / middle)) <= 1).length >= 0.8 * steps.length)
+    return true;
+  if (!unique || !numbers.sort().every((value, at) => value !== numbers[at - 1])) return false;
+  return numbers.length ** 2 / (2 * (numbers[numbers.length - 1] - numbers[0] + 1)) >= 10;
 }
 
-/** The mark under which alone a cell is a number. */
-function onlyMark(readings: Readings): Decimal | undefined {
-  if (Number.isNaN(readings["."])) return ",";
-  return Number.isNaN(readings[","]) ? "." : undefined;
+/** The commonest of some texts' keys, with how many cells have it. */
+function commonest<Key>(texts: Text[], keyOf: (text: Text) => Key, ...plain: [Key, number][]) {
+  const counts = new Map(plain);
+  for (const text of texts) counts.set(keyOf(text), (counts.get(keyOf(text)) ?? 0) + text.count);
+  return [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
 }
 
-export function profile({ name, scan }: Column, rows: number): Profile {
+const cellsIn = (texts: Text[]): number => texts.reduce((sum, { count }) => sum + count, 0);
+
+const distinctIn = (texts: Text[]): number =>
+  texts.length > 2 * COUNTED ? COUNTED : new Set(texts.map(({ cell }) => tidy(cell))).size;
+
+export function profile(name: string, position: number, scan: ColumnScan, rows: number, gaps: Set<unknown>) {
   const plain = new Set<number>();
-  let integers = true;
-  for (let row = 0; row < rows && (integers || plain.size < COUNTED); row++) {
-    if (scan.isText[row]) continue;
-    if (plain.size < COUNTED) plain.add(scan.values[row]);
-    integers &&= Number.isInteger(scan.values[row]);
-  }
-
-  const votes = { ...scan.certain };
-  const units = new Map([["", scan.plainCount]]);
+  for (let row = 0; row < rows && scan.plainCount > 0 && plain.size < COUNTED; row++)
+    if (!scan.isText[row]) plain.add(scan.values[row]);
   const isGap = gapTest(scan.texts);
-  const words: Text[] = [];
-  let [gaps, numbers, distinctNumbers] = [0, scan.plainCount, plain.size];
-  for (const text of scan.texts) {
-    const readings = formattedNumber(text.cell);
-    if (readings) {
-      numbers += text.count;
-      distinctNumbers++;
-      units.set(readings.unit, (units.get(readings.unit) ?? 0) + text.count);
-      const mark = onlyMark(readings);
-      if (mark) votes[mark] += text.count;
-      integers &&= Number.isInteger(readings[mark ?? "."]);
-    } else if (isGap(text.cell)) gaps += text.count;
-    else words.push(text);
-  }
-
-  const filled = rows - gaps;
-  const distinctWords =
-    words.length > 2 * COUNTED ? COUNTED : new Set(words.map(({ cell }) => tidy(cell))).size;
-  const distinct = Math.min(distinctNumbers + distinctWords, COUNTED);
+  const texts = scan.texts.filter(({ cell }) => !isGap(cell) && !gaps.has(cell));
+  const filled = scan.plainCount + cellsIn(texts);
+  const distinct = Math.min(plain.size + distinctIn(texts), COUNTED);
   const unique = distinct === Math.min(filled, COUNTED);
   const mostlyUnique = distinct === COUNTED || 2 * distinct > filled;
-  // Numbers of many values outweigh one word that is repeated, such as "<0.5" or "unknown".
-  const numeric = 2 * numbers >= filled || distinctNumbers > distinctWords || areMeasurements(words);
-  const type = numeric ? "number" : typeOfTexts(words, distinct, mostlyUnique);
-  const decimal = votes[","] > votes["."] ? "," : ".";
-  const commonest = [...units].sort((a, b) => b[1] - a[1]).map(([unit]) => unit);
-  const namedSo = mostlyUnique && (IDENTIFIER_NAME.test(name) || /[a-z](I[dD]|N[or])$/.test(name));
-  const identifierLike = numeric
-    ? integers && (namedSo || (mostlyUnique && areSerialNumbers(scan, rows, unique)))
-    : type === "text" &&
-      (namedSo || (distinct > 20 ? mostlyUnique : unique && distinct >= FEWEST_IDENTIFIERS));
-  return {
-    type,
-    gaps,
-    distinct,
-    decimal: numeric && votes[decimal] > 0 ? decimal : undefined,
-    unit: commonest[0] || (commonest.find((unit) => unit && unit !== "%") ?? ""),
-    integers: numeric && integers,
-    unique,
-    identifierLike,
-  };
+
+  const numerals = texts.filter(({ number }) => number);
+  const markOf = ({ number }: Text): Decimal => (Number.isNaN(number?.["."]) ? "," : ".");
+  const certain = numerals.filter(({ number }) => Number.isNaN(number?.["."]) || Number.isNaN(number?.[","]));
+  const [decimal] = commonest(certain, markOf, [scan.certain ? scan.mark : undefined, scan.certain]);
+  const areWhole = numerals.every((text) => Number.isInteger(text.number?.[markOf(text)]));
+  const integers = areWhole && (plain.size < COUNTED ? [...plain] : scan.values).every(Number.isInteger);
+
+  // A word is a unit if it is the only one, unlike those of 1st and 2nd, and makes no name, as that of Room 12 does.
+  const unitOf = ({ number }: Text): string => number?.unit ?? "";
+  const [usual, count = 0] = commonest(numerals, unitOf, ["", scan.plainCount]);
+  const withWords = numerals.filter(({ number }) => number?.worded);
+  const example = withWords.find((text) => unitOf(text) === usual)?.cell;
+  const isSole = distinct > FEW ? count >= 0.9 * cellsIn(withWords) : count === filled;
+  const worded = example !== undefined && isSole && !(integers && /^\p{L}/u.test(example));
+  // Accounts write their currency only at the top.
+  const currencies = numerals.filter(({ number }) => !number?.worded && /[^%]/.test(number?.unit ?? ""));
+  const unit = ((worded || !example) && usual) || commonest(currencies, unitOf)[0];
+
+  // Numbers of many values outweigh one word that is repeated, such as "<0.5". But 536379 beside C536383 is a code.
+  const words = texts.filter(({ number }) => !number || (number.worded && number.unit !== unit));
+  const [wordKinds, otherKinds] = [distinctIn(words), plain.size + texts.length - words.length];
+  const areCodes = integers && !unit && mostlyUnique && wordKinds > Math.max(FEW, otherKinds / 10);
+  const isMeasured = (2 * cellsIn(words) <= filled || Math.min(otherKinds, COUNTED) > wordKinds) && !areCodes;
+  const type = isMeasured ? (scan.plain ?? "number") : typeOfTexts(words, distinct, mostlyUnique);
+  const isWhole = integers && type === "number";
+  const isNamedSo = mostlyUnique && (IDENTIFIER_NAME.test(name) || /[a-z](I[dD]|N[or])$/.test(name));
+  const isSerial = isWhole && mostlyUnique && !unit && areSerialNumbers(scan, rows, unique);
+  const isVaried = distinct > 20 ? mostlyUnique : unique && distinct >= FEWEST_IDENTIFIERS;
+  const identifierLike = isWhole ? isNamedSo || isSerial : type === "text" && (isNamedSo || isVaried);
+  // As labels, some numbers would lose what they are known by: the zeros of 003, or the word of 36 months.
+  const [isFew, repeats] = [distinct <= FEW, !mostlyUnique];
+  const codes = isWhole && (scan.padded ? isFew || repeats : worded && isFew && repeats);
+  const facts = { name, type, distinct, missing: rows - filled, integers: isWhole, identifierLike, codes };
+  return { ...facts, position, scan, decimal, unit, worded, unique, mostlyUnique };
 }

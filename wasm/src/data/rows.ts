@@ -1,4 +1,3 @@
-import Papa from "papaparse";
 import { countOf, refusal } from "./file.ts";
 
 export interface Row {
@@ -6,89 +5,68 @@ export interface Row {
   /** In a record, the values that the cells spell. */
   readonly values?: readonly unknown[];
   readonly line: number;
-  /** Whether its first cell stood in quotes. */
-  quoted: boolean;
   /** The number of cells up to the last that holds something. */
   readonly used: number;
+  /** Whether its first cell stood in quotes. */
+  readonly quoted?: boolean;
 }
 
-/** Returns false to stop. */
-export type Visit = (row: Row) => boolean;
+/** Visits each row from a line on, until it is given false. Cells are trimmed, unless they are wanted as written. */
+export type Rows = (visit: (row: Row) => unknown, from?: number, asWritten?: boolean) => void;
 
-/** Trims the cells, unless they are wanted as written. */
-export function rowOf(cells: string[], line: number, asWritten?: boolean, values?: readonly unknown[]): Row {
-  let used = 0;
-  for (let column = 0; column < cells.length; column++) {
-    const cell = cells[column].trim();
-    if (!asWritten) cells[column] = cell;
-    if (cell !== "") used = column + 1;
-  }
-  return { cells, values, line, used, quoted: false };
-}
+const QUOTING = 'A quoted cell must end with a quote, and a quote inside it is written twice ("").';
 
-/** Between tabs, most programs quote nothing, so a cell may start with a quote that is only part of its text. */
-function withLiteralQuotes(text: string): string {
-  const opening = /(?<![^\t\n])"[^\t\n]*/g;
-  const quotedCell = /(?:"[^"]*")+ *(?![^\t\n])/y;
-  const spansRows = (start: number, cell: string): boolean => {
-    if (!cell.includes("\t") || !cell.includes("\n")) return false;
-    const end = text.indexOf("\n", start + cell.length);
-    const lines = text.slice(text.lastIndexOf("\n", start) + 1, end < 0 ? undefined : end).split("\n");
-    return new Set(lines.filter(Boolean).map((line) => countOf(line, "\t"))).size === 1;
-  };
-  let [result, copied] = ["", 0];
-  for (let match = opening.exec(text); match; match = opening.exec(text)) {
-    quotedCell.lastIndex = match.index;
-    const [cell] = quotedCell.exec(text) ?? [];
-    if (cell && !spansRows(match.index, cell)) opening.lastIndex = quotedCell.lastIndex;
-    else {
-      result += `${text.slice(copied, match.index)}"${match[0].replaceAll('"', '""')}"`;
-      copied = opening.lastIndex;
-    }
-  }
-  return result + text.slice(copied);
-}
+export const fits = ({ cells, used }: Row, width: number): boolean => cells.length >= width && used <= width;
 
-/** Mends what Papa Parse would misread: spaces before a quote, padding in a table of spaces, and quotes between tabs. */
-export function asStrictCsv(file: string, delimiter: string): string {
-  if (delimiter === " ") return file.replace(/[ \t]{2,}|\t/g, " ").replace(/^ | $/gm, "");
-  // Spaces may follow a closing quote only before a delimiter or a line end.
-  let text = file.endsWith(" ") ? `${file}\n` : file;
-  const escaped = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  if (text.includes(' "'))
-    text = text.replace(new RegExp(`(^|[\\n${escaped}]) *((?:"[^"]*")+)`, "g"), "$1$2");
-  return delimiter === "\t" && text.includes('"') ? withLiteralQuotes(text) : text;
-}
+/** Whether a line is a comment or a rule. In a table of one column, it is a row like any other. */
+export const isComment = ({ cells }: Row): boolean =>
+  cells.length === 1 && /^(#+ |[-=_*]{3,}$)/.test(cells[0]);
 
-/** Comments, and the code fences and rules that come with a table copied from Markdown. */
+/** The code fences and rules that come with a table copied from Markdown. */
 function isDecoration({ cells, used }: Row): boolean {
-  if (cells.length === 1) return /^(```|# )/.test(cells[0]);
-  return /^ ?:?--/.test(cells[used - 1]) && cells.every((cell) => /^ ?(:?-{2,}:?)? ?$/.test(cell));
+  if (cells.length === 1) return cells[0].startsWith("```");
+  return cells[used - 1][1] === "-" && cells.every((cell) => /^(:?-{2,}:?)?$/.test(cell));
 }
 
-/** Visits each row that holds something. `asWritten` also visits the empty ones. */
-export function forEachRow(text: string, delimiter: string, visit: Visit, asWritten?: boolean): void {
-  let nextLine = 1;
-  let counted = 0;
-  Papa.parse<string[]>(text, {
-    delimiter,
-    newline: "\n",
-    // The fast mode splits the whole file into lines first, and is no faster.
-    fastMode: false,
-    step({ data: cells, errors, meta }, parser) {
-      const line = nextLine;
-      const quoted = text[counted] === '"';
-      while (counted < meta.cursor) {
-        counted = text.indexOf("\n", counted) + 1 || text.length;
-        nextLine++;
+/** Between tabs, most programs quote nothing. Two stray quotes there would enclose lines of equally many cells. */
+function spansRows(text: string, start: number, end: number): boolean {
+  if (!/^(?=.*\t).*\n/s.test(text.slice(start, end))) return false;
+  const lines = text.slice(text.lastIndexOf("\n", start) + 1, text.indexOf("\n", end) >>> 0).split("\n");
+  return new Set(lines.filter(Boolean).map((line) => countOf(line, "\t"))).size === 1;
+}
+
+/** RFC 4180, but spaces may stand round quotes, and the delimiter " " is any run of spaces and tabs. */
+export function rowsOf(file: string, delimiter: string): Rows {
+  const text = delimiter === " " ? file.replace(/[ \t]{2,}|\t/g, " ").replace(/^ | $/gm, "") : file;
+  const quotedCell = delimiter === " " ? /((?:"[^"]*")+)/y : / *((?:"[^"]*")+) */y;
+  const next = (what: string, from: number): number => (text.indexOf(what, from) + 1 || text.length + 1) - 1;
+  return (visit, from = 1, asWritten = false) => {
+    // The next of each of three characters is looked for again only once it has been passed.
+    let [at, line, stop, lineEnd, quote] = [0, 1, -1, -1, -1];
+    for (; line < from; line++) at = next("\n", at) + 1;
+    while (at < text.length) {
+      const row = { cells: [] as string[], line: line++, used: 0, quoted: text[at] === '"' };
+      for (let end = at; end === at || at <= lineEnd; at = end + 1) {
+        if (stop < at) stop = next(delimiter, at);
+        if (lineEnd < at) lineEnd = next("\n", at);
+        if (quote < at) quote = next('"', at);
+        end = Math.min(stop, lineEnd);
+        let cell = text.slice(at, end);
+        if (quote < end && /^ *"/.test(cell)) {
+          quotedCell.lastIndex = at;
+          const inner = quotedCell.exec(text)?.[1];
+          const isClosed = inner && [delimiter, "\n", undefined].includes(text[quotedCell.lastIndex]);
+          if (isClosed && !(delimiter === "\t" && spansRows(text, at, quotedCell.lastIndex))) {
+            [cell, end] = [inner.slice(1, -1).replaceAll('""', '"'), quotedCell.lastIndex];
+            if (lineEnd < end) [line, lineEnd] = [line + countOf(cell, "\n"), next("\n", end)];
+          } else if (delimiter !== "\t")
+            throw refusal(`Line ${row.line} has a stray quote. ${QUOTING}`, { line: row.line });
+        }
+        const trimmed = cell.trim();
+        row.cells.push(asWritten ? cell : trimmed);
+        if (trimmed !== "") row.used = row.cells.length;
       }
-      if (errors.length > 0) {
-        const rule = 'A quoted cell must end with a quote, and a quote inside it is written twice ("").';
-        throw refusal(`Line ${line} has a stray quote. ${rule}`, { line });
-      }
-      const row = rowOf(cells, line, asWritten);
-      row.quoted = quoted;
-      if ((row.used > 0 || asWritten) && !isDecoration(row) && !visit(row)) parser.abort();
-    },
-  });
+      if ((asWritten || (row.used > 0 && !isDecoration(row))) && visit(row) === false) return;
+    }
+  };
 }

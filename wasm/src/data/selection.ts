@@ -2,11 +2,9 @@ import { show } from "../common/errors.ts";
 import type { Schema, SchemaColumn } from "../common/schema.ts";
 import { invalidOption } from "../input/options.ts";
 import { finder, isGap, tidy } from "./cells.ts";
-import type { Conventions } from "./conventions.ts";
-import { refusal } from "./file.ts";
-import type { CsvOptions } from "./options.ts";
-import type { ColumnType, Profile } from "./profile.ts";
-import type { Column, Table } from "./table.ts";
+import { DATA_LIMITS, refusal, refuseOver } from "./file.ts";
+import type { Column, ColumnType } from "./profile.ts";
+import type { Table } from "./table.ts";
 
 /** A column, and how it is to be read. */
 export interface Use {
@@ -16,12 +14,10 @@ export interface Use {
   readonly literal?: boolean;
   /** How an earlier file's was read. */
   readonly known?: SchemaColumn;
+  readonly isTarget?: boolean;
 }
 
-export interface Selection {
-  readonly features: Use[];
-  readonly target?: Use;
-}
+const CHOICES = ["target", "ignore", "categorical", "freeText"] as const;
 
 function listNames({ columns }: Table): string {
   const names = columns.slice(0, 12).map(({ name }) => show(name));
@@ -29,38 +25,31 @@ function listNames({ columns }: Table): string {
 }
 
 /** Why a column cannot be a feature, whatever the options say. */
-export function uselessness(
-  table: Table,
-  { name, position, scan }: Column,
-  profile: Profile,
-): string | undefined {
-  if (scan.plainCount === 0 && scan.texts.every(({ cell }) => cell === ""))
-    return `Column ${show(name)} is empty`;
+export function uselessness(table: Table, column: Column): string | undefined {
+  const { name, position, scan, type, unique, missing, integers } = column;
+  if (scan.hasOnly((cell) => cell === "")) return `Column ${show(name)} is empty`;
   // pandas and R write the row labels first, with no name.
   const unnamed = position === 0 && table.layout.header?.[0] === "";
-  const labelsRows = profile.unique && profile.gaps === 0 && (profile.integers || profile.type === "text");
+  const labelsRows = unique && missing === 0 && (integers || type === "text");
   return unnamed && labelsRows ? "The first column has no name and only labels the rows" : undefined;
 }
 
-export function selectByOptions(table: Table, conventions: Conventions, options: CsvOptions): Selection {
-  const { columns, notes } = table;
+function selectByOptions(table: Table): Use[] {
+  const { columns, notes, options } = table;
   const find = finder(columns.map(({ name }) => name));
   const columnOf = (option: string, given: string | number): Column => {
     const column = columns[typeof given === "string" ? (find(tidy(given)) ?? -1) : given];
     if (column) return column;
-    throw invalidOption(
-      option,
-      `${option} names ${show(given)}, which is not in the file. ${listNames(table)}`,
-    );
+    const reason = `${option} names ${show(given)}, which is not in the file.`;
+    throw invalidOption(option, `${reason} ${listNames(table)}`);
   };
   const [ignored, categorical, freeText] = (["ignore", "categorical", "freeText"] as const).map(
     (option) => new Set((options[option] || []).map((given) => columnOf(option, given))),
   );
   const use = (column: Column): Use => {
-    const { type } = conventions.of(column);
     if (categorical.has(column)) return { column, type: "text", literal: true };
     if (freeText.has(column)) return { column, type: "free-text" };
-    return { column, type: type === "free-text" && options.freeText !== undefined ? "text" : type };
+    return { column, type: column.type === "free-text" && "freeText" in options ? "text" : column.type };
   };
   const uses = columns.filter((column) => !ignored.has(column)).map(use);
   const last = uses.findLast(({ type }) => type !== "free-text") ?? uses.at(-1);
@@ -71,26 +60,24 @@ export function selectByOptions(table: Table, conventions: Conventions, options:
 
   const features = uses.filter(({ column, type, literal }) => {
     if (column === target?.column) return false;
-    const [profile, name] = [conventions.of(column), show(column.name)];
-    const useless = uselessness(table, column, profile);
+    const [name, most] = [`Column ${show(column.name)}`, DATA_LIMITS.categories];
+    const areCategories = type === "text" && !literal;
+    const areTooMany = areCategories && column.distinct > most;
+    const useless = uselessness(table, column) ?? (areTooMany && `${name} has over ${most} names or codes`);
     if (useless) notes.push(`${useless}, so it was left out.`);
-    else if (literal || type === "free-text") return true;
-    else if (profile.identifierLike)
-      notes.push(`Column ${name} seems to name the rows. If so, leave it out.`);
-    else if (type === "text" && column.scan.plainCount > 0)
-      notes.push(`Column ${name} is mostly text, so its numbers were read as categories too.`);
+    else if (column.identifierLike && !literal && type !== "free-text")
+      notes.push(`${name} seems to name the rows. If so, leave it out.`);
+    else if (areCategories && column.scan.plain === "number")
+      notes.push(`${name} is mostly text, so its numbers were read as categories too.`);
     return !useless;
   });
   if (features.length === 0) {
-    const remedy =
-      columns.length === 1 ? "If cells are separated by something unusual, set delimiter." : undefined;
-    throw refusal(
-      `No column is left to learn from. ${listNames(table)}`,
-      { line: table.layout.firstLine },
-      remedy,
-    );
+    const remedy = columns[1] ? undefined : "If cells are separated by something unusual, set delimiter.";
+    const reason = ["No column is left to learn from.", ...notes, listNames(table)].join(" ");
+    throw refusal(reason, { line: table.layout.firstLine }, remedy);
   }
-  return { features, target: target && (target.type === "number" ? target : { ...target, type: "text" }) };
+  const type = target?.type === "number" && !target.column.codes ? "number" : "text";
+  return target ? [...features, { ...target, type, isTarget: true }] : features;
 }
 
 /** The name under which a schema knows each of the table's columns. */
@@ -108,13 +95,9 @@ function namesUnder(schema: Schema, table: Table): readonly string[] {
 const typeOf = ({ categories, date, terms }: SchemaColumn): ColumnType =>
   categories ? "text" : date ? "date" : terms ? "free-text" : "number";
 
-export function selectBySchema(table: Table, schema: Schema, options: CsvOptions): Selection {
-  for (const option of ["target", "ignore", "categorical", "freeText"] as const)
-    if (options[option] !== undefined)
-      throw invalidOption(
-        option,
-        `${option} cannot be given with schema, which has already chosen the columns.`,
-      );
+function selectBySchema(table: Table, schema: Schema): Use[] {
+  const given = CHOICES.find((option) => table.options[option] !== undefined);
+  if (given) throw invalidOption(given, `${given} cannot be given with schema, which chooses the columns.`);
   const names = namesUnder(schema, table);
   const [find, present, expected] = [finder(names), new Set(names), new Set(schema.columns)];
   const use = (known: SchemaColumn): Use | undefined => {
@@ -131,8 +114,17 @@ export function selectBySchema(table: Table, schema: Schema, options: CsvOptions
     throw refusal(reason, { line: table.layout.firstLine || 1 });
   });
   const target = schema.target && use(schema.target);
-  const isBlank = ({ column: { scan }, known }: Use): boolean =>
-    scan.plainCount === 0 &&
-    scan.texts.every(({ cell }) => isGap(cell) && !known?.categories?.includes(cell));
-  return { features, target: target && !isBlank(target) ? target : undefined };
+  const isBlank = (cell: string): boolean => isGap(cell) && !schema.target?.categories?.includes(cell);
+  return features.concat(target && !target.column.scan.hasOnly(isBlank) ? { ...target, isTarget: true } : []);
+}
+
+/** The features, and then any target. */
+export function select(table: Table): Use[] {
+  try {
+    return table.options.schema ? selectBySchema(table, table.options.schema) : selectByOptions(table);
+  } catch (error) {
+    // A name may be missing only because the header is in doubt.
+    refuseOver(table.questions);
+    throw error;
+  }
 }

@@ -7,7 +7,7 @@ import { countOf, DATA_LIMITS, fileText, refusal } from "./file.ts";
 import { findLayout, type Layout } from "./layout.ts";
 import { looksLikeLibsvm } from "./libsvm-data.ts";
 import type { CsvOptions } from "./options.ts";
-import { asStrictCsv, forEachRow, rowOf, type Visit } from "./rows.ts";
+import { type Rows, rowsOf } from "./rows.ts";
 
 /** Rows of cells, from a file's text or from a program. */
 export interface Source {
@@ -16,7 +16,7 @@ export interface Source {
   readonly unit: "Line" | "Row" | "Record";
   /** No fewer than it has rows. */
   readonly capacity: number;
-  forEachRow(visit: Visit, asWritten?: boolean): void;
+  readonly forEachRow: Rows;
 }
 
 /** Objects with a member for each column, or the rows of a sheet as arrays, from its title or header on. */
@@ -28,21 +28,17 @@ export function textSource(file: string, options: CsvOptions): Source {
   const only = schema?.features.length === 1 ? finder([schema.features[0].name]) : undefined;
   const sample = sampleTable(text, options.delimiter, (name) => only?.(tidy(name)) === 0);
   const { delimiter, rows } = sample;
-  const strict = asStrictCsv(text, delimiter);
+  const forEachRow = rowsOf(text, delimiter);
   // A stray quote in the first row leaves no sample, and reading that row says so.
-  if (rows.length === 0) forEachRow(strict, delimiter, () => false);
+  if (rows.length === 0) forEachRow(() => false);
   else if (!options.delimiter && delimiter === " " && looksLikeLibsvm(text)) {
     const details = { line: rows[0].line, option: "delimiter" };
     throw refusal("This is LIBSVM's data format, not a table.", details, "Use readLibsvm.");
   }
   const layout = findLayout(sample, options);
-  return {
-    layout,
-    unit: "Line",
-    // A row has a delimiter or a line end for each cell, which bounds the memory by the file's size.
-    capacity: Math.min(countOf(text, "\n") + 1, Math.ceil((text.length + 1) / layout.width)),
-    forEachRow: (visit, asWritten) => forEachRow(strict, delimiter, visit, asWritten),
-  };
+  // A row has a delimiter or a line end for each cell, which bounds the memory by the file's size.
+  const capacity = Math.min(countOf(text, "\n") + 1, Math.ceil((text.length + 1) / layout.width));
+  return { layout, unit: "Line", capacity, forEachRow };
 }
 
 /** A value as a file would hold it. An array or an object has no such form. */
@@ -54,6 +50,7 @@ function cellOf(value: unknown): string | undefined {
 
 /** Records have no delimiter. Numbers that they hold as text are judged as those between commas are. */
 const RECORD_DELIMITER = ",";
+const AN_OBJECT = "a plain object. Object.fromEntries makes one of a Map or a FormData";
 
 /** A form leaves out what was not filled in. Beside a member that the schema does not know, it may be misspelt instead. */
 function addOmitted(keys: Set<string>, { columns, features }: Schema): void {
@@ -64,10 +61,8 @@ function addOmitted(keys: Set<string>, { columns, features }: Schema): void {
 }
 
 export function recordSource(records: Records, options: CsvOptions): Source {
-  if (!Array.isArray(records) || records.length === 0) {
-    const given = Array.isArray(records) ? "an empty one" : show(records);
-    throw refusal(`The records must be an array of objects, not ${given}. Write [record] for one.`);
-  }
+  const given = Array.isArray(records) ? records.length === 0 && "an empty one" : show(records);
+  if (given) throw refusal(`The records must be an array of objects, not ${given}. Write [record] for one.`);
   checkLimit(records.length, DATA_LIMITS.rows, "rows", "Take a sample of them.");
   const isSheet = Array.isArray(records[0]);
   const unit = isSheet ? "Row" : "Record";
@@ -75,9 +70,7 @@ export function recordSource(records: Records, options: CsvOptions): Source {
   let width = 0;
   for (const [row, record] of records.entries()) {
     if (!record || typeof record !== "object" || Symbol.iterator in record !== isSheet) {
-      const rule = isSheet
-        ? "an array, as the first is"
-        : "a plain object. Object.fromEntries makes one of a Map or a FormData";
+      const rule = isSheet ? "an array, as the first is" : AN_OBJECT;
       throw refusal(`${unit} ${row + 1} is ${show(record)}, but must be ${rule}.`, { row, line: row + 1 });
     }
     if (!isSheet) for (const key of Object.keys(record)) keys.add(key);
@@ -87,21 +80,21 @@ export function recordSource(records: Records, options: CsvOptions): Source {
   if (!isSheet && options.schema) addOmitted(keys, options.schema);
   const header = isSheet ? [...Array(width).keys()] : [...keys];
 
-  const forEach: Source["forEachRow"] = (visit, asWritten) => {
-    for (const [at, record] of records.entries()) {
+  const forEach: Rows = (visit, from = 1, asWritten = false) => {
+    for (let line = from; line <= records.length; line++) {
+      const record = records[line - 1];
       const values = header.map((key) => (Object.hasOwn(record, key) ? record[key] : undefined));
       const cells = values.map((value, column) => {
         const cell = cellOf(value);
-        if (cell !== undefined) return cell;
-        const reason = `${unit} ${at + 1}, column ${show(header[column])}: ${show(value)} is not a number, a text or a date.`;
-        throw refusal(reason, { row: at, line: at + 1, column });
+        if (cell !== undefined) return asWritten ? cell : cell.trim();
+        const fault = `column ${show(header[column])}: ${show(value)} is not a number, a text or a date.`;
+        throw refusal(`${unit} ${line}, ${fault}`, { row: line - 1, line, column });
       });
-      const row = rowOf(cells, at + 1, asWritten, values);
-      if ((row.used > 0 || asWritten || !isSheet) && !visit(row)) return;
+      const used = cells.findLastIndex((cell) => cell.trim()) + 1;
+      if ((used > 0 || asWritten || !isSheet) && visit({ cells, values, line, used }) === false) return;
     }
   };
-  const layout = isSheet
-    ? findLayout(sampleOf(RECORD_DELIMITER, forEach), options)
-    : { delimiter: RECORD_DELIMITER, width: keys.size, header: [...keys], firstLine: 0, hasTitle: false };
+  const named = { delimiter: RECORD_DELIMITER, width: keys.size, header: [...keys], firstLine: 0 };
+  const layout = isSheet ? findLayout(sampleOf(RECORD_DELIMITER, forEach), options) : named;
   return { layout, unit, capacity: records.length, forEachRow: forEach };
 }

@@ -1,28 +1,13 @@
-import { type SvmError, show } from "../common/errors.ts";
+import { type Question, show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
-import type { Schema } from "../common/schema.ts";
 import { tidy } from "./cells.ts";
-import { ColumnScan, type Keep } from "./column-scan.ts";
-import { fits } from "./delimiter.ts";
-import { DATA_LIMITS, garbledText, isGarbled, refusal } from "./file.ts";
-import type { Layout } from "./layout.ts";
-import type { Row } from "./rows.ts";
+import { type Conventions, conventionsOf } from "./choose.ts";
+import { ColumnScan } from "./column-scan.ts";
+import { DATA_LIMITS, GARBLED, isGarbled, question, refusal, refuseOver, UTF8_COPY } from "./file.ts";
+import type { CsvOptions, SettledFormat } from "./options.ts";
+import { type Column, profile } from "./profile.ts";
+import { fits, isComment, type Row } from "./rows.ts";
 import type { Source } from "./sources.ts";
-
-export interface Column {
-  name: string;
-  /** Its place among the file's cells. */
-  readonly position: number;
-  scan: ColumnScan;
-}
-
-/** A line below the header that is not a row of data. */
-export interface Misfit {
-  readonly line: number;
-  readonly reason: string;
-}
-
-const TOTAL = /^(?:grand |sub)?(?:total[es]?|sum|summe|gesamt|somme|suma|итого|合计|合計):?$/i;
 
 /** Unique names, with one for each column that has none. */
 function uniqueNames(given: string[]): string[] {
@@ -30,161 +15,128 @@ function uniqueNames(given: string[]): string[] {
   return given.map((written, place) => {
     const stem = written || `column ${place + 1}`;
     let name = stem;
-    while (uses.has(name)) {
-      const use = (uses.get(stem) ?? 1) + 1;
-      uses.set(stem, use);
+    for (let use = (uses.get(stem) ?? 0) + 1; uses.has(name); uses.set(stem, use++))
       name = `${stem} (${use})`;
-    }
     uses.set(name, 1);
     return name;
   });
 }
 
 /** A table's text. With `keepCells: "all"`, `lines` has the line of each row. */
-export interface Cells {
-  names: string[];
-  rows: string[][];
-  lines?: number[];
-}
+export type Cells = { names: string[]; rows: string[][]; lines?: number[] };
+
+type Skipped = { footer?: number; totals: number[] };
 
 /** A source's cells, by column. */
 export class Table {
   readonly source: Source;
-  readonly layout: Layout;
+  readonly layout: Source["layout"];
+  readonly options: CsvOptions;
   readonly columns: Column[];
-  /** The line of each row. */
+  readonly conventions: Conventions;
+  /** The line of each row, and of each that has the wrong number of cells. */
   readonly lines: number[] = [];
-  readonly misfits: Misfit[] = [];
+  readonly misfits: number[] = [];
+  misfit?: Question;
+  /** About the table as a whole. */
+  readonly questions: Question[];
   readonly notes: string[] = [];
 
-  /** `schema` is that of an earlier file. */
-  constructor(source: Source, schema?: Schema) {
-    this.source = source;
-    this.layout = source.layout;
-    const { width, header, firstLine, hasTitle } = this.layout;
-    if (hasTitle)
-      this.notes.push(
-        `The table starts on ${source.unit.toLowerCase()} ${firstLine}; what stands above was skipped.`,
-      );
+  /** `skipped` is what earlier passes found to be no data: the line that a footer starts on, and those of totals. */
+  constructor(source: Source, options: CsvOptions, skipped: Skipped = { totals: [] }) {
+    [this.source, this.layout, this.options] = [source, source.layout, options];
+    const { delimiter, width, header, firstLine, hasTitle, doubt } = this.layout;
+    this.questions = doubt ? [doubt] : [];
     const rows = source.capacity - firstLine - 1;
     checkLimit(rows, DATA_LIMITS.rows, "rows", "Take a sample of them.");
     checkLimit(rows * width, DATA_LIMITS.cells, "cells", "Take a sample of the rows.");
-    const scans = Array.from({ length: width }, () => new ColumnScan(source.capacity, "words"));
-    this.#read(scans);
+    const scans = Array.from({ length: width }, () => new ColumnScan(source.capacity));
+    const [{ footer, totals }, unit] = [skipped, source.unit.toLowerCase()];
+    this.#read(scans, skipped);
+    if (hasTitle) this.notes.push(`The table starts on ${unit} ${firstLine}; what stands above was skipped.`);
+    const others = totals.length > 1 ? ` and ${totals.length - 1} more` : "";
+    if (totals[0]) this.notes.push(`The totals on ${unit} ${totals[0]}${others} were left out.`);
+    if (footer) this.notes.push(`The footer, from ${unit} ${footer} on, was skipped.`);
     if (this.lines.length === 0) {
-      const { line = firstLine, reason = "The file has no rows of data." } = this.misfits[0] ?? {};
-      throw refusal(reason, { line });
+      refuseOver(this.questions.concat(this.misfit ?? []));
+      throw refusal("The file has no rows of data.", { line: firstLine });
     }
 
     const written = scans.map((_, position) => tidy(header?.[position] ?? "").replace(/^# /, ""));
-    const garbled = written.find((name) => isGarbled(name) && !schema?.columns.includes(name));
-    if (garbled) throw garbledText("In the column names", garbled, { line: firstLine });
-    const kept = [...scans.keys()].filter((position) => {
-      const { plainCount, texts } = scans[position];
-      return written[position] !== "" || plainCount > 0 || texts.some(({ cell }) => cell !== "");
-    });
-    const names = uniqueNames(kept.map((position) => written[position]));
-    this.columns = kept.map((position, place) => ({ name: names[place], position, scan: scans[position] }));
+    const garbled = written.find((name) => isGarbled(name) && !options.schema?.columns.includes(name));
+    const reason = `In the column names: ${show(garbled)} ${GARBLED}`;
+    if (garbled) this.questions.push(question(reason, { line: firstLine, option: "encoding" }, UTF8_COPY));
+    const kept = [...scans.keys()].filter((at) => written[at] !== "" || !scans[at].hasOnly((cell) => !cell));
+    const names = uniqueNames(kept.map((at) => written[at]));
+    const [count, gaps] = [this.lines.length, new Set(options.gaps)];
+    this.columns = kept.map((at, place) => profile(names[place], at, scans[at], count, gaps));
+    this.conventions = conventionsOf(this.columns, delimiter, options);
   }
 
-  /** Where a cell stands, for the start of a message and for an error's fields. */
-  locate(column: Column, row: number): [place: string, details: Pick<SvmError, "line" | "column" | "row">] {
-    const { unit } = this.source;
-    const line = this.lines[row];
-    const details = { line, column: this.columns.indexOf(column), ...(unit !== "Line" && { row: line - 1 }) };
-    return [`${unit} ${line}, column ${show(column.name)}`, details];
+  get format(): SettledFormat {
+    const { delimiter, decimal = ".", dateOrder } = this.conventions;
+    return { delimiter, decimal, header: this.layout.header !== undefined, ...(dateOrder && { dateOrder }) };
   }
 
-  /** The text of some rows, which must ascend. */
-  cellsOf(rows: number[]): Cells {
-    const found: string[][] = [];
-    this.#reread(({ cells }, row) => {
-      if (row === rows[found.length]) found.push(this.columns.map(({ position }) => cells[position]));
-      return found.length < rows.length;
-    });
-    return { names: this.columns.map(({ name }) => name), rows: found };
+  /** A question about one cell. */
+  ask(column: Column, row: number, fault: string, option: string, remedy: string): Question {
+    const [{ unit }, line] = [this.source, this.lines[row]];
+    const place = { line, column: this.columns.indexOf(column), ...(unit !== "Line" && { row: line - 1 }) };
+    return question(`${unit} ${line}, column ${show(column.name)}: ${fault}`, { ...place, option }, remedy);
+  }
+
+  /** The text of the rows on some lines, which must ascend. */
+  cellsOf(lines: number[]): Cells {
+    const rows: string[][] = [];
+    this.#reread(lines, ({ cells }) => rows.push(this.columns.map(({ position }) => cells[position])));
+    return { names: this.columns.map(({ name }) => name), rows };
   }
 
   /** Every row from the header on, as it was written. There are no names if there is no header. */
   allCells(): Cells {
-    const { header, firstLine, width } = this.layout;
-    const lastLine = Math.max(this.lines.at(-1) ?? 0, this.misfits.at(-1)?.line ?? 0);
-    const all = { names: [...(header ?? [])], rows: [] as string[][], lines: [] as number[] };
-    this.source.forEachRow(({ cells, line }) => {
-      if (header && line === firstLine) all.names = cells.length < header.length ? ["", ...cells] : cells;
-      else if (line >= firstLine) {
-        all.rows.push(cells.length < width ? [...cells, ...Array(width - cells.length).fill("")] : cells);
-        all.lines.push(line);
-      }
-      return line < lastLine;
-    }, true);
-    return all;
+    const [{ header = [], firstLine, width }, all]: [Table["layout"], Row[]] = [this.layout, []];
+    this.source.forEachRow((row) => all.push(row), firstLine || 1, true);
+    const written = header.length > 0 && firstLine > 0 ? (all.shift() as Row).cells : [...header];
+    while (all.at(-1)?.used === 0 && firstLine > 0) all.pop();
+    const rows = all.map(({ cells }) => cells.concat(Array(Math.max(0, width - cells.length)).fill("")));
+    const names = written.length < header.length ? ["", ...written] : written;
+    return { names, rows, lines: all.map(({ line }) => line) };
   }
 
-  /** The lines below the header that are not among some rows, which must ascend. */
-  linesOtherThan(rows: number[]): number[] {
-    const others = this.misfits.map(({ line }) => line);
-    for (let row = 0, next = 0; row < this.lines.length; row++) {
-      if (row === rows[next]) next++;
-      else others.push(this.lines[row]);
-    }
-    return others.sort((a, b) => a - b);
-  }
-
-  /** Reads columns again with their numbers as written, where the values alone do not settle the meaning. */
-  rescan(wanted: (readonly [Column, Keep])[]): void {
-    const stale = wanted.filter(([{ scan }, keep]) => keep !== "words" && scan.plainCount > 0);
-    if (stale.length === 0) return;
-    for (const [column, keep] of stale) column.scan = new ColumnScan(this.lines.length, keep);
-    this.#reread(({ cells, values }, row) => {
-      for (const [{ scan, position }] of stale) scan.add(row, cells[position], values?.[position]);
-      return true;
+  /** Reads columns again with every cell as it is written, where their plain values do not settle the meaning. */
+  rescanAsText(columns: Column[]): void {
+    for (const column of columns) column.scan = new ColumnScan(this.lines.length, true);
+    this.#reread(columns.length > 0 ? this.lines : [], ({ cells, values }, row) => {
+      for (const { scan, position } of columns) scan.add(row, cells[position], values?.[position]);
     });
   }
 
-  /** Visits each row in `lines`, until `visit` returns false. */
-  #reread(visit: (row: Row, place: number) => boolean): void {
+  #reread(lines: number[], visit: (row: Row, place: number) => void): void {
     let place = 0;
-    this.source.forEachRow((row) => row.line !== this.lines[place] || visit(row, place++));
+    this.source.forEachRow((row) => {
+      if (row.line === lines[place]) visit(row, place++);
+      return place < lines.length;
+    });
   }
 
-  #read(scans: ColumnScan[]): void {
-    const { delimiter, width, header, firstLine } = this.layout;
-    const { unit } = this.source;
-    const add = ({ cells, values, line }: Row): void => {
-      const row = this.lines.push(line) - 1;
-      for (let at = 0; at < width; at++) scans[at].add(row, cells[at], values?.[at]);
-    };
-    // One row is held back, because only the last can be a row of totals.
-    let last: Row | undefined;
+  #read(scans: ColumnScan[], { footer = Infinity, totals }: Skipped): void {
+    const [{ delimiter, width, header, firstLine }, { unit }] = [this.layout, this.source];
+    const [skipped, start] = [new Set(totals), header ? firstLine + 1 : firstLine];
+    // Files that were joined repeat their header.
+    const isHeader = ({ cells }: Row) => header?.every((name, at) => name === cells[at]);
     this.source.forEachRow((row) => {
-      const { cells, line } = row;
-      const isHeader = header && (line === firstLine || header.every((name, at) => name === cells[at]));
-      if (line < firstLine || (isHeader && unit !== "Record")) return true;
+      const { cells, values, line, used } = row;
+      if (line < start || line >= footer || (totals.length > 0 && skipped.has(line))) return;
+      if (unit !== "Record" && (isHeader(row) || (width > 1 && isComment(row)))) return;
       if (fits(row, width)) {
-        if (last) add(last);
-        last = row;
-      } else {
-        const count = cells.length < width ? cells.length : row.used;
-        const advice =
-          count > width ? `Put a cell that holds ${show(delimiter)} in quotes.` : "Complete or remove it.";
-        this.misfits.push({
-          line,
-          reason: `${unit} ${line} has ${count} of the table's ${width} cells. ${advice}`,
-        });
+        const place = this.lines.push(line) - 1;
+        for (let at = 0; at < width; at++) scans[at].add(place, cells[at], values?.[at]);
+      } else if (this.misfits.push(line) === 1) {
+        const has = `${unit} ${line} has ${used > width ? used : cells.length} of the table's ${width} cells.`;
+        const advice = `Put a cell that holds ${show(delimiter)} in quotes.`;
+        const reason = `${has} ${used > width ? advice : "Complete or remove it."}`;
+        this.misfit = question(reason, { line, option: "dropIncomplete" });
       }
-      return true;
     });
-    if (!last) return;
-    const { cells, line } = last;
-    const at = unit === "Record" ? -1 : cells.findIndex((cell) => TOTAL.test(cell));
-    if (at < 0 || this.lines.length < 2 || scans[at].texts.some(({ cell }) => cell === cells[at])) add(last);
-    else {
-      this.misfits.push({
-        line,
-        reason: `${unit} ${line} looks like a row of totals (${show(cells[at])}). Remove it.`,
-      });
-      this.misfits.sort((a, b) => a.line - b.line);
-    }
   }
 }

@@ -1,0 +1,113 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { describeCsv, readCsv, readRecords } from "widemargin/data";
+import { errorOf, times } from "./helpers.ts";
+
+const ROWS = times(30, (i) => `${["mall", "street"][i % 2]},${50 + ((i * 7) % 30)},${1000 + 40 * i}`);
+const BODY = `shop,area,sales\n${ROWS.join("\n")}\n`;
+const { X, y, schema } = readCsv(BODY);
+const NOTES = times(40, (i) => `Note ${i},see the method`).join("\n");
+
+describe.each([
+  ["Total,1935,47400", /totals on line 32/],
+  [",1935,47400", /totals on line 32/],
+  [",,47400", /totals on line 32/],
+  ["Gesamtergebnis,1935,47400", /totals on line 32/],
+  ["Yhteensä,64.5,47401", /totals on line 32/],
+  ["mall,1935,47400", /totals on line 32/],
+  ["Total,7,9", /totals on line 32/],
+  ["Average,64.5,1580", /totals on line 32/],
+  [",,\nSumma,1935,47400\nMedel,64.5,1580", /totals on line 33 and 1 more/],
+  ["Total,1935,47400\n\nExported on 3 May", /totals on line 32.*footer, from line 34/],
+  ["Total,1935,47400\n,,\nExported on 3 May,,\nRows:,30,", /totals on line 32.*footer, from line 34/],
+  ["Source: a survey,,", /footer, from line 32/],
+  ["==========\nFootnotes\n1 - Provisional", /footer, from line 33/],
+  ["\n2024-05-03 10:00\nSource: x, y, z, w", /footer, from line 33/],
+  ["\nExported on May 3, 2024, by Ann", /footer, from line 33/],
+  ["(30 rows)", /footer, from line 32/],
+  [`\n${NOTES}`, /footer, from line 33/],
+  [`\n${NOTES.replaceAll("\n", ",\n")},`, /footer, from line 33/],
+])("a table that ends with %j", (end, note) => {
+  const text = `${BODY}${end}\n`;
+
+  test("is the table without it, with a note", () => {
+    const { notes, ...read } = readCsv(text);
+    expect(read).toMatchObject({ X, y, schema });
+    expect(notes.join()).toMatch(note);
+  });
+
+  test("is so under a schema, as a sheet, and in a preview", () => {
+    expect(readCsv(text, { schema })).toMatchObject({ X, y });
+    const sheet = text.split("\n").map((line) => line.split(","));
+    expect(readRecords(sheet)).toMatchObject({ X, y });
+    expect(describeCsv(text)).toMatchObject({ rows: 30, questions: [] });
+  });
+});
+
+test("totals are known at the top, under each group, and with thousands", () => {
+  expect(readCsv(`shop,area,sales\nAll,1935,47400\n${ROWS.join("\n")}`)).toMatchObject({
+    X,
+    y,
+    dropped: [2],
+  });
+  const groups =
+    "shop,sales\na,1\na,5\na,2\na Ergebnis,8\nb,7\nb Ergebnis,7\nc,4\nc,4\nc,3\nc,6\nc,1\nc,9\nc,2\nc,2\nc Ergebnis,31\nAlle,46";
+  expect(readCsv(groups).dropped).toEqual([5, 7, 16, 17]);
+  const german = "Tag;Umsatz\n13.01.2024;900\n14.01.2024;1.250\n15.01.2024;2.000\nZusammen;4.150\n";
+  expect(readCsv(german, { decimal: "," })).toMatchObject({ y: [900, 1250, 2000], dropped: [5] });
+});
+
+test.each([
+  ["tabs", "\t", '"---"\n'],
+  ["semicolons", ";", "\n"],
+  ["commas", ",", "\n"],
+])("a footer that is far longer than its table does not replace it: %s", (_, delimiter, rule) => {
+  const rows = [
+    ['"Notes"', '"State"', "Deaths", "Rate"],
+    ...times(5, (i) => ["", `"S${i}"`, 900 + i * i, `${i}.5`]),
+  ];
+  const footer = times(60, (i) =>
+    delimiter === "," ? `Caveat ${i} is as follows` : `Caveat ${i}, as noted`,
+  );
+  const table = [...rows, ['"Total"', "", 4530, 2.5]].map((row) => row.join(delimiter));
+  expect(readCsv(`${table.join("\n")}\n${rule}${footer.join("\n")}`, { target: "Deaths" }).y).toEqual([
+    900, 901, 904, 909, 916,
+  ]);
+});
+
+test.each([
+  ["1, 2 and 3", "name,x\nA,1\nB,2\nC,3\n"],
+  ["powers of two", `n,x\n${times(20, (i) => `${2 ** i},${i % 3}`).join("\n")}`],
+  ["a last row with only a known name", `${BODY}mall,,\n`],
+  ["rows below an empty line", `${BODY}\nkiosk,55,\nkiosk,60,1200\n`],
+  [
+    "texts whose amounts are not known yet",
+    "text,amount\nso late,1\nvery good,7\nnot bad,3\n\nall fine,\nno good,\n",
+  ],
+  [
+    "texts that have nothing else yet",
+    "text,stars,votes\nit was late,1,4\nall very good,7,2\nnot so bad,3,9\nall is fine,,\n",
+  ],
+  ["a rating called Average", "x,rating\n1,Good\n5,Poor\n2,Good\n4,Average\n"],
+])("%s are data", (_, text) => {
+  expect(describeCsv(text).rows).toBe(text.split("\n").filter(Boolean).length - 1);
+});
+
+test("a line that does not fit is no footer if data follow it", () => {
+  expect(errorOf(() => readCsv(`${BODY}\nThe northern shops\n${ROWS[0]}\n`)).line).toBe(33);
+});
+
+test("in any table of amounts, a row of their sums is left out, and no other", () => {
+  const amounts = fc.array(fc.integer({ min: 100, max: 99_999 }), { minLength: 2, maxLength: 2 });
+  const rows = fc.array(fc.tuple(fc.constantFrom("a", "b", ""), amounts), { minLength: 8, maxLength: 40 });
+  const holds = (table, label) => {
+    const body = ["site,p,q", ...table.map((row) => row.flat().join())].join("\n");
+    const sums = [0, 1].map((at) => table.reduce((sum, [, values]) => sum + values[at], 0));
+    for (const text of [body, `${body}\n${label},${sums}`])
+      expect(readCsv(text).y).toEqual(table.map(([, [, q]]) => q));
+  };
+  fc.assert(fc.property(fc.noBias(rows), fc.constantFrom("", "合計", "Razem"), holds), {
+    seed: 1,
+    numRuns: 300,
+  });
+});
