@@ -1,4 +1,4 @@
-"""Does one job for stage.mjs with scikit-learn or its Intel extension: JSON in, JSON out."""
+"""Does one job for stage.mjs with scikit-learn, its Intel extension or pandas: JSON in, JSON out."""
 
 import importlib
 import json
@@ -84,4 +84,21 @@ def grid():
     return {"ms": best_time(lambda: search.fit(X, y))[0], "score": search.best_score_}
 
 
-print(json.dumps({"speed": speed, "large": speed, "linear": linear, "fit": fit, "grid": grid}[job["task"]]()))
+def read():
+    """A frame with parsed dates, and then the matrix and labels that readCsv gives."""
+    import pandas as pd
+
+    start = time.perf_counter()
+    frame = pd.read_csv(job["file"], parse_dates=["when"])
+    frame_ms = 1000 * (time.perf_counter() - start)
+    frame.pop("kind").to_numpy()
+    when = frame.pop("when")
+    parts = {"days": when.astype("int64"), "weekday": when.dt.weekday, "day": when.dt.dayofyear}
+    if when.dt.hour.any():
+        parts["hour"] = when.dt.hour
+    pd.get_dummies(frame.assign(**parts)).to_numpy(float)
+    return {"frameMs": frame_ms, "ms": 1000 * (time.perf_counter() - start)}
+
+
+tasks = {"speed": speed, "large": speed, "linear": linear, "fit": fit, "grid": grid, "read": read}
+print(json.dumps(tasks[job["task"]]()))

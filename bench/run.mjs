@@ -14,6 +14,7 @@ import { linear } from "./sections/linear.mjs";
 import { scale, sparse } from "./sections/scale.mjs";
 import { small } from "./sections/small.mjs";
 import { speed } from "./sections/speed.mjs";
+import { tables } from "./sections/tables.mjs";
 import { workers } from "./sections/workers.mjs";
 
 const page = () => run(process.execPath, ["bench/page.mjs"]);
@@ -30,6 +31,7 @@ const SECTIONS = {
   scale,
   sparse,
   files,
+  tables,
   chromium,
   firefox,
   plain,
@@ -42,7 +44,7 @@ Sections: ${Object.keys(SECTIONS).join(", ")}.
 Default: all of them, or speed if cases are named. Cases choose what speed, large, grid, chromium, firefox and plain run.
 
   --cases FOLDER  use the cases of a folder (see bench/cases.mjs), not generated ones
-  --native        also run scikit-learn and its Intel extension, installed from conda-forge
+  --native        also run scikit-learn, its Intel extension and pandas, installed from conda-forge
   --size SHARE    multiply the rows of generated data, such as by 0.1 for a quick look
   --cap SECONDS   stop a peer after this long on one case, and print its time as "> …" (default 60)
 

@@ -12,9 +12,11 @@ export const NATIVE = ["scikit-learn", "scikit-learn-intelex"];
 const here = (file) => fileURLToPath(new URL(file, import.meta.url));
 
 function commandFor(contestant) {
-  if (!NATIVE.includes(contestant)) return [process.execPath, ["--expose-gc", here("child.mjs")]];
+  const isPandas = contestant === "pandas";
+  if (!NATIVE.includes(contestant) && !isPandas)
+    return [process.execPath, ["--expose-gc", here("child.mjs")]];
   // Where Intel's extension is not built, its runs fail and are reported so.
-  const bin = ensurePrograms("intel") ?? ensurePrograms("interop");
+  const bin = (!isPandas && ensurePrograms("intel")) || ensurePrograms("interop");
   if (!bin) throw new Error("The native peers come from conda-forge. Install micromamba, mamba or conda.");
   return [join(bin, "python"), [here("native.py")]];
 }
