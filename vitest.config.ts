@@ -7,7 +7,7 @@ const built = (name: string) => fileURLToPath(new URL(`./dist/${name}.js`, impor
 const SLOW = [
   "tests/{core,interop}/**",
   "tests/library/{control,properties,resources,support-budget,workers}.test.ts",
-  "tests/your-data/{recipe,snippets}.test.ts",
+  "tests/your-data/{recipe,snippets,workbook}.test.ts",
   "**/fuzz.test.ts",
 ];
 

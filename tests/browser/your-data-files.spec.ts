@@ -170,3 +170,35 @@ test("LibreOffice reopens a download with its amounts, truths and predictions as
   expect(Math.abs(values[2][3] - 1194.25)).toBeLessThan(50);
   expect(sheet).not.toContain("table:formula");
 });
+
+test("a long paste is read at once, and never laid out in its box", async ({ page }) => {
+  await page.goto("data/");
+  await copy(page, [
+    rents[0],
+    ...Array.from({ length: 4000 }, (_, i) => [40 + (i % 90), 100_000 + (i % 700)]),
+  ]);
+  await button(page, "Paste cells").click();
+  await page.keyboard.press("ControlOrMeta+V");
+  await expect(page.locator("#open .file")).toContainText("4,000 rows, 2 columns");
+  await expect(page.locator("#paste textarea")).toHaveValue("");
+  await expect(page.locator("#paste")).toBeHidden();
+});
+
+test("a workbook's listing comes with a copy, and a sheet is chosen for prediction", async ({ page }) => {
+  const cells = [header, ...rows.slice(0, 50)].map((row) =>
+    row.split(",").map((cell) => Number(cell) || cell),
+  );
+  const book = {
+    name: "book.xlsx",
+    mimeType: "",
+    buffer: workbookOf({ Old: cells, New: cells.slice(0, 4) }),
+  };
+  await page.goto("data/");
+  await choose(page, book);
+  await tune(page);
+  await expect(page.locator("#code pre").first()).toContainText('readFileSync("book-utf8.csv", "utf8")');
+  expect((await download(page, "Download book-utf8.csv")).buffer.toString()).toContain(`${header}\nL-1001,`);
+  await page.getByLabel("Choose a file to predict").setInputFiles(book);
+  await page.locator(".predictions").getByLabel("Sheet").selectOption("New");
+  await expect(page.locator(".predictions")).toContainText("3 rows predicted");
+});

@@ -134,7 +134,7 @@ test("a bad file leaves the data, the model and its predictions in place", async
     [
       "Load a saved model",
       csv("model.json", ['{"format": "widemargin", "version": 1}']),
-      "Nothing was loaded",
+      "model.json is damaged",
     ],
     ["Choose a file to predict", csv("other.csv", [header.replace("salt", "yeast"), ...rows]), "salt"],
   ]) {
@@ -155,6 +155,42 @@ test("a typo is named, and one click leaves its row out; markup stays text", asy
   await page.getByRole("checkbox", { name: "<img src=x>" }).uncheck();
   await expect(page.locator("#columns .summary")).toContainText("99 rows");
   await expect(page.locator("main img")).toHaveCount(0);
+});
+
+test("all questions are asked at once, and a stand-in becomes a gap by one click", async ({ page }) => {
+  const line = (i) =>
+    `0${1 + (i % 9)}/02/2024;${i % 8 ? i % 13 : -999};${i === 5 ? "2o" : i % 7};${["No Info", "No info", "Current"][i % 3]};${i % 2}`;
+  await choose(
+    page,
+    csv("untidy.csv", ["day;level;size;status;kind", ...Array.from({ length: 40 }, (_, i) => line(i))]),
+  );
+  await expect(page.getByRole("alert")).toContainText(/with the day first.*"2o" is not a number/);
+  await expectAccessible(page);
+  await button(page, "Treat such cells as gaps").click();
+  await page.locator(".notice").getByLabel("Dates").selectOption("Day first: 25/03/24");
+  await expect(page.locator("#columns")).toContainText('"level" repeats -999');
+  await button(page, "Treat −999 as a gap").click();
+  await expect(page.locator("#columns")).toContainText('"level" has 5 gaps');
+  await button(page, "Keep spellings apart").click();
+  await expect(page.locator("#columns .summary")).toContainText("each read as 6 numbers");
+});
+
+test("loading a model asks before it discards a refit that is not saved", async ({ page }) => {
+  await choose(page, csv("bakes.csv", [header, ...rows.slice(0, 60)]));
+  await tune(page);
+  const model = await download(page, "Save as JSON");
+  await button(page, "Refit on all rows").click();
+  const inUse = page.locator("#predict .file strong");
+  await expect(inUse).toContainText("all-rows");
+  for (const [answer, name] of [
+    ["dismiss", "bakes-model-all-rows.json"],
+    ["accept", "bakes-model.json"],
+  ]) {
+    const asked = page.waitForEvent("dialog").then((dialog) => dialog[answer]());
+    await page.getByLabel("Load a saved model").setInputFiles(model);
+    await asked;
+    await expect(inUse).toHaveText(name);
+  }
 });
 
 test("a choice, a table and a model outlast a new reading, a second table and a wish to leave", async ({

@@ -20,7 +20,8 @@ vi.stubGlobal(
 vi.stubGlobal(
   "FileReaderSync",
   class {
-    readAsText = (blob, encoding) => new TextDecoder(encoding).decode(bytesOf.get(blob)());
+    // Only as a stream does every Node decode Windows-1252 as a browser does.
+    readAsText = (blob, encoding) => new TextDecoder(encoding).decode(bytesOf.get(blob)(), { stream: true });
   },
 );
 
@@ -45,6 +46,7 @@ export async function select(file, choices = {}, layout = {}) {
 export const tuned = (selection, settings = {}, onUpdate = () => {}) =>
   tune({ selection, settings: { ...defaultSettings, ...settings } }, onUpdate);
 
-export const predicted = (card, file, repairs = {}) => predict({ card, file, layout: {}, repairs }, () => {});
+export const predicted = (card, file, repairs = {}, layout = {}) =>
+  predict({ card, file, layout, repairs }, () => {});
 
 export const heldOutScore = ({ report }) => report.model.accuracy ?? report.model.r2;

@@ -1,9 +1,8 @@
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { datasetOf, overview } from "../../web/data/worker/dataset.ts";
+import { overview } from "../../web/data/worker/dataset.ts";
 import { problemOf } from "../../web/data/worker/problem.ts";
 import { fileOf, sampleText, select } from "./helpers.ts";
-import { workbookOf } from "./workbook.ts";
 
 const table = (header, row, rows = 60) =>
   fileOf("table.csv", [header, ...Array.from({ length: rows }, (_, index) => row(index))].join("\n"));
@@ -46,6 +45,14 @@ describe("the first suggestion", () => {
     expect(choices).toMatchObject(dates ? { target: 1, ignore: [] } : { target: 2, ignore: [] });
   });
 
+  test("ticks the amounts that a file is sorted by, numbers with a unit, and a bank's entries", async () => {
+    const shop = (i) => `${["CORNER SHOP", "CITY RAIL", "GAS DIRECT"][i % 3]} ${4400 + 7 * i} LEEDS`;
+    const { choices } = await select(
+      table("revenue,weight,entry,y", (i) => `${900 + i ** 3},${noise(i)} kg,${shop(i)},${i % 2}`),
+    );
+    expect(choices).toMatchObject({ ignore: [], freeText: [2] });
+  });
+
   test("keeps a count when it is the only feature", async () => {
     expect((await select(table("day,height", (i) => `${i + 1},${noise(i)}`))).choices.ignore).toEqual([]);
   });
@@ -54,6 +61,7 @@ describe("the first suggestion", () => {
     ["a few whole numbers", (i) => 3 + (i % 5), "classification"],
     ["two fractions", (i) => 0.5 + (i % 2), "classification"],
     ["many whole numbers", (i) => (i * 7) % 40, "regression"],
+    ["codes with zeros", (i) => `0${10 + (i % 15)}`, "classification"],
     ["a few fractions", (i) => 0.25 * (i % 5), "regression"],
   ])("infers the task from %s", async (_, target, task) => {
     expect((await select(table("x,y", (i) => `${noise(i)},${target(i)}`))).choices.task).toBe(task);
@@ -67,22 +75,22 @@ describe("a file that could never be tuned is refused", () => {
     ["too short", table("x,y", (i) => `${noise(i)},${i % 2}`, 9), /at least 10 rows, and this has 9/],
     ["a picture", fileOf("a.png", Uint8Array.of(0x89, 0x50, 0x4e, 0x47)), /a picture/],
     ["a damaged model", fileOf("a.json", '{"format": "widemargin", "vers'), /damaged or cut short/],
+    [
+      "a model that lacks a part",
+      fileOf("a.json", '{"format": "widemargin", "version": 2}'),
+      /^a.json is damaged[^:]*$/,
+    ],
+    ["a later release's model", fileOf("a.json", '{"format": "widemargin", "version": 9}'), /later release/],
+    [
+      "a damaged workbook",
+      fileOf("a.xlsx", zipSync({ "xl/workbook.xml": Uint8Array.of(1) })),
+      /workbook is damaged/,
+    ],
     ["another kind of workbook", fileOf("a.ods", zipSync({ mimetype: Uint8Array.of(1) })), /not .xlsx/],
     ["a damaged archive", fileOf("a.zip", "PK\x03\x04"), /archive/],
   ])("%s", async (_, file, message) => {
     expect((await problemWith(select(file))).message).toMatch(message);
   });
-});
-
-test("a workbook opens at its longest sheet, and a number in it has no decimal mark to doubt", async () => {
-  const rows = Array.from({ length: 12 }, (_, i) => [i % 2 ? 1.151 : 596, i % 3 ? "a" : "b"]);
-  const file = fileOf(
-    "book.xlsx",
-    workbookOf({ Cover: [["Read me"]], Data: [["Survey"], ["rent", "kind"], ...rows] }),
-  );
-  const selection = await select(file);
-  expect(selection.table).toMatchObject({ sheet: "Data", sheets: ["Cover", "Data"], rows: 12 });
-  expect((await datasetOf(selection)).X.slice(0, 2)).toEqual([[596], [1.151]]);
 });
 
 test("another encoding is asked about, never read with its accents lost", async () => {
@@ -97,18 +105,11 @@ describe("a fault in the cells is told without the library's options", () => {
   const spoilt = (cells) =>
     table("size,site,y", (i) => `${i === 4 ? cells : `${noise(i)},${i % 3 ? "north" : "south"}`},${i % 2}`);
 
-  test.each([
-    ["1.O,north", /^Line 6, column "size": "1.O" is not a number/, { option: "dropIncomplete", column: 0 }],
-    ["1.5,North", /^Line 6, column "site": "North" is spelt "north"/, { option: "spellings", column: 1 }],
-  ])("%s", async (cells, cause, fields) => {
-    const problem = await problemWith(overview(await select(spoilt(cells))));
-    expect(problem).toMatchObject({ message: expect.stringMatching(cause), ...fields });
-    expect(problem.message).not.toMatch(/typos|spellings|categorical/);
-  });
-
-  test("a column of numbers with units is named, not left out", async () => {
-    const selection = await select(table("x,weight,y", (i) => `${noise(i)},${noise(i + 1)} kg,${i % 2}`));
-    expect((await problemWith(overview(selection))).message).toMatch(/^Line 2, column "weight": "5.29 kg"/);
+  test("with every other that there is", async () => {
+    const file = table("size,day,y", (i) => `${i === 4 ? "1.O" : noise(i)},0${1 + (i % 9)}/02/2024,${i % 2}`);
+    const problem = await problemWith(overview(await select(file)));
+    expect(problem).toMatchObject({ option: "dateOrder", more: [{ option: "dropIncomplete", column: 0 }] });
+    expect(problem.more[0].message).toBe('Line 6, column "size": "1.O" is not a number like the others.');
   });
 
   test("leaving the row out says which", async () => {

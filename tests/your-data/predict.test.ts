@@ -59,6 +59,27 @@ test("a row with a gap is predicted, and one with no target is not scored", asyn
   expect(await answersOf(predictions)).toEqual(expected.with(1, expect.stringMatching(/flat|risen/)));
 });
 
+test("a label that the model does not know is not scored as wrong", async () => {
+  const open = await predicted(card, fileOf("more.csv", text.replace(/,(flat|risen)$/gm, ",offen")));
+  expect([open.score, open.notes.join()]).toEqual([undefined, expect.stringMatching(/not scored: “offen”/)]);
+  expect((await predicted(card, fileOf("more.csv", text.replace(",flat\n", ",TBD\n")))).score.rows).toBe(599);
+});
+
+test("a file of one column comes back with commas, every line, and labels as codes", async () => {
+  const rows = Array.from({ length: 30 }, (_, i) => ["# 4411 is late,003", "lovely,010"][i % 2]);
+  const { card } = await tuned(await select(fileOf("a.csv", ["note,code", ...rows].join("\n"))));
+  const { file } = await predicted(card, fileOf("b.csv", "note\n# 4411 is late\nlovely\n"));
+  expect([file.name, await file.blob.text()]).toEqual([
+    "b-predictions.csv",
+    "note,predicted code\r\n# 4411 is late,003\r\nlovely,010\r\n",
+  ]);
+});
+
+test("totals and a footer come back, with no prediction", async () => {
+  const file = fileOf("more.csv", `${text}Total,9,9,9,9,,\n\nMade in May\n`);
+  expect(await answersOf(await predicted(card, file))).toEqual([...expected, "", "", ""]);
+});
+
 test("a row with a typo is refused, or else given back with no prediction", async () => {
   const file = fileOf("more.csv", text.replace(/L-1002,[^,]*/, "L-1002,2o"));
   await expect(predicted(card, file)).rejects.toMatchObject({ line: 3 });
@@ -115,5 +136,6 @@ test("amounts are written with the file's own decimal mark", async () => {
   expect(predictions.score.r2).toBeGreaterThan(0.99);
   expect((await answersOf(predictions)).join(" ")).toMatch(/^(-?\d+(,\d+)? ?){30}$/);
   const whole = await predicted(card, fileOf("whole.csv", "x\tid\n7\t1\n"));
+  expect(whole.file.name).toBe("whole-predictions.tsv");
   expect(await whole.file.blob.text()).toMatch(/\n7\t1\t\d+,\d+\r/);
 });

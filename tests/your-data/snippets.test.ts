@@ -5,7 +5,10 @@ import { join, resolve } from "node:path";
 import fc from "fast-check";
 import Papa from "papaparse";
 import { afterAll, describe, expect, test } from "vitest";
-import { javaScriptSnippet, literal, pythonSnippet } from "../../web/data/steps/snippets.ts";
+import { lacks } from "../../scripts/optional.mjs";
+import { ensurePrograms, packages } from "../../scripts/toolchain.mjs";
+import { javaScriptSnippet, literal, needsCopy, pythonSnippet } from "../../web/data/steps/snippets.ts";
+import { exportCopy } from "../../web/data/worker/files.ts";
 import { exportRows } from "../../web/data/worker/split.ts";
 import { lacksPeers, peers } from "../interop/peers.ts";
 import { fileOf, headOf, heldOutScore, sampleText, select, tuned } from "./helpers.ts";
@@ -16,12 +19,11 @@ const root = resolve(import.meta.dirname, "../..");
 const folder = mkdtempSync(join(tmpdir(), "widemargin-snippets-"));
 mkdirSync(join(folder, "node_modules"));
 symlinkSync(root, join(folder, "node_modules/widemargin"), "junction");
-symlinkSync(
-  join(root, "node_modules/read-excel-file"),
-  join(folder, "node_modules/read-excel-file"),
-  "junction",
-);
 afterAll(() => rmSync(folder, { recursive: true }));
+
+const NODES = Object.keys(packages)
+  .filter((name) => name.startsWith("node"))
+  .map((name) => [name, ensurePrograms(name)]);
 
 const save = async ({ name, blob }) =>
   writeFileSync(join(folder, name), Buffer.from(await blob.arrayBuffer()));
@@ -43,7 +45,9 @@ async function awkwardFile() {
     .map((row) => row.replaceAll(",", ";").replaceAll(".", ","));
   rows[3] = rows[3].replace(/;[^;]*/, ";");
   const header = '"a ""loaf"" \\ `); //";température;proof;water;salt;flour;result';
-  const text = [header, ...rows].join("\r\n").replaceAll("risen", "levé # '''");
+  // In Windows-1252, 0x80 is the euro sign.
+  const priced = rows.map((row) => row.replace(/^((?:[^;]*;){3}[^;]+)/, "$1 \x80"));
+  const text = [header, ...priced].join("\r\n").replaceAll("risen", "levé # '''");
   return fileOf("it's $mine.csv", Buffer.from(text, "latin1"));
 }
 
@@ -82,13 +86,20 @@ describe.each(Object.entries(CASES))("%s", async (_, prepare) => {
   const [selection, settings] = await prepare();
   const result = await tuned(selection, settings);
 
-  test("the JavaScript repeats the fit from the user's own file", async () => {
-    await save(selection.table);
+  async function repeatOn(node) {
+    await save(needsCopy(selection.table) ? await exportCopy(selection.table) : selection.table);
     const code = `${javaScriptSnippet(selection, result)}console.log(JSON.stringify(model));`;
-    const [score, model] = run(process.execPath, "fit.mjs", code);
+    const [score, model] = run(node, "fit.mjs", code);
     expect(Number(score)).toBeCloseTo(heldOutScore(result), 12);
     expect(JSON.parse(model)).toEqual(JSON.parse(await result.card.files[0].blob.text()));
-  });
+  }
+
+  test("the JavaScript repeats the fit", () => repeatOn(process.execPath));
+
+  for (const [name, folder] of NODES)
+    test.skipIf(lacks(folder, `conda, which installs ${name},`))(`so it does on ${name}`, () =>
+      repeatOn(join(folder, "node")),
+    );
 
   // `npm run bench` installs scikit-learn on request.
   test.skipIf(lacksPeers())("scikit-learn reaches the same score", async () => {
@@ -96,6 +107,11 @@ describe.each(Object.entries(CASES))("%s", async (_, prepare) => {
     const [score] = run(join(peers, "python"), "fit.py", pythonSnippet(selection, result));
     expect(Number(score)).toBeCloseTo(heldOutScore(result), 3);
   });
+});
+
+test("the awkward file has its euros", async () => {
+  const { table } = await select(await awkwardFile(), {}, { encoding: "windows-1252" });
+  expect([table.preview.rows[0][3].at(-1), table.columns[3].type]).toEqual(["€", "number"]);
 });
 
 test("any text is written as a literal of that text, on one line", () => {

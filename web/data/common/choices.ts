@@ -7,13 +7,15 @@ const MOST_NUMBERED_CLASSES = { csv: 12, xlsx: 12, libsvm: 26 };
 const MOST_CATEGORIES = 50;
 const MOST_TYPOS = 5;
 
+export const holdsAmounts = ({ type, codes }: Column) => type === "number" && !codes;
+
 export function inferTask(table: Table, column: Column): Task {
-  if (column.type !== "number" || column.distinct <= 2) return "classification";
+  if (!holdsAmounts(column) || column.distinct <= 2) return "classification";
   const few = column.distinct <= Math.min(MOST_NUMBERED_CLASSES[table.format], table.rows / 4);
   return column.integers && few ? "classification" : "regression";
 }
 
-/** Too much text to be typos, as among ticket numbers. A column that is all "5 kg" is a fault to be told of instead. */
+/** Too much text to be typos, as among ticket numbers. A column that is all unreadable is a fault to be told of instead. */
 const isMixed = ({ rows }: Table, { invalid, missing }: Column) =>
   invalid > Math.max(rows / 10, MOST_TYPOS) && invalid < rows - missing;
 
@@ -57,7 +59,7 @@ export function suggestChoices(table: Table, edits: Partial<Choices> = {}): Choi
       (column) => column.type === "free-text" || (column.type === "text" && isLastResort(column)),
     ),
     ...edits,
-    task: table.columns[target].type === "number" ? (edits.task ?? task) : task,
+    task: holdsAmounts(table.columns[target]) ? (edits.task ?? task) : task,
   };
 }
 
@@ -69,11 +71,14 @@ export const hasFreeText = (selection: Selection): boolean =>
   featuresOf(selection).some((index) => selection.choices.freeText.includes(index));
 
 /** What the reader takes of a layout. */
-export const formatOf = ({ encoding: _encoding, sheet: _sheet, ...format }: Layout) => format;
+export const formatOf = (
+  { encoding: _, sheet: _sheet, ...format }: Layout,
+  { implied }: Pick<Table, "implied">,
+) => ({ ...format, ...implied });
 
 /** The reader's options, for the page and for the code that it shows. */
 export function csvOptions({ table, choices }: Pick<Selection, "table" | "choices">) {
-  const { target, task, typos, spellings } = choices;
+  const { target, task, typos, spellings, gaps } = choices;
   const features = new Set(featuresOf({ table, choices }));
   const names = (indices: readonly number[]) =>
     indices.length > 0 ? indices.map((index) => table.columns[index].name) : undefined;
@@ -91,6 +96,7 @@ export function csvOptions({ table, choices }: Pick<Selection, "table" | "choice
       (anySentences ? (false as const) : undefined),
     typos,
     spellings,
-    ...formatOf(table.layout),
+    gaps,
+    ...formatOf(table.layout, table),
   };
 }

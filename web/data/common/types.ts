@@ -16,15 +16,25 @@ export interface Layout extends CsvFormat {
 
 export type Column = ColumnDescription;
 
-/** All that the page's thread knows of a table. */
-export interface Table extends NamedBlob {
-  readonly format: "csv" | "xlsx" | "libsvm";
-  readonly layout: Layout;
-  /** Of a workbook, the sheets that hold something, and the one that was read. */
+/** Of a workbook, the sheets that hold something, and the one that was read. */
+export interface Sheets {
   readonly sheets?: readonly string[];
   readonly sheet?: string;
+}
+
+/** What a file holds, ready for one of the library's readers. */
+export interface Contents extends Sheets {
+  readonly format: "csv" | "xlsx" | "libsvm";
+  readonly text: string;
   /** Of a text file that is not UTF-8, its encoding. */
   readonly encoding?: string;
+  /** What is known of how a workbook's text is written. */
+  readonly implied?: CsvFormat;
+}
+
+/** All that the page's thread knows of a table. */
+export interface Table extends NamedBlob, Omit<Contents, "text"> {
+  readonly layout: Layout;
   readonly rows: number;
   /** How many columns the file has. A LIBSVM file's label is one. */
   readonly width: number;
@@ -45,7 +55,7 @@ export type Task = "classification" | "regression";
 export type Label = number | string;
 
 /** Ways to read on past a fault in the cells. */
-export type Repairs = Pick<CsvOptions, "typos" | "spellings">;
+export type Repairs = Pick<CsvOptions, "typos" | "spellings" | "gaps">;
 
 /** Which columns play which part, by position. */
 export interface Choices extends Repairs {
@@ -105,8 +115,10 @@ export interface ModelCard {
 }
 
 /** A failure as it crosses from a worker. `option` names the reader's option that would settle it. */
-export interface Problem {
+export interface Problem extends Sheets {
   readonly message: string;
+  /** The other things that the reader asks about. */
+  readonly more?: readonly Problem[];
   readonly option?: string;
   readonly column?: number;
 }

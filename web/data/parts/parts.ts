@@ -63,6 +63,9 @@ export function fileButton(label: string, onFiles: (files: NamedBlob[]) => void,
   </label>`;
 }
 
+/** A browser takes seconds to lay out a long text in a box, so a longer one is read as soon as it is pasted. */
+const MOST_BOXED_CHARACTERS = 30_000;
+
 /** A button, and the box that it opens. The box keeps its text, to be mended if it is refused. */
 export function pasteBox(id: string, [label, action]: readonly string[], onText: (text: string) => void) {
   const submit = (event: SubmitEvent) => {
@@ -72,8 +75,17 @@ export function pasteBox(id: string, [label, action]: readonly string[], onText:
     onText(new FormData(form).get("cells") as string);
   };
   // Rows that are pasted take the place of the last ones. Added to them, each could be both trained and tested on.
-  const replace = ({ target, clipboardData }: ClipboardEvent) => {
-    if (hasRows(clipboardData?.getData("text/plain") ?? "")) (target as HTMLTextAreaElement).select();
+  const replace = (event: ClipboardEvent) => {
+    const [box, text] = [
+      event.target as HTMLTextAreaElement,
+      event.clipboardData?.getData("text/plain") ?? "",
+    ];
+    if (hasRows(text)) box.select();
+    if (text.length <= MOST_BOXED_CHARACTERS) return;
+    event.preventDefault();
+    box.value = "";
+    box.form?.hidePopover();
+    onText(text);
   };
   const selectAll = ({ target }: Event) =>
     (target as Element).querySelector<HTMLTextAreaElement>(":popover-open textarea")?.select();

@@ -1,7 +1,8 @@
 import { html, nothing } from "lit";
-import type { Layout, Problem, Repairs } from "../common/types.ts";
+import type { Layout, Problem, Repairs, Sheets } from "../common/types.ts";
 import { button, type Content, select } from "./parts.ts";
 
+const MOST_QUESTIONS = 6;
 const AUTOMATIC = [undefined, "Work it out"] as const;
 
 const LAYOUT_FIELDS = {
@@ -46,22 +47,33 @@ export function layoutFields(layout: Layout, onChange: (layout: Layout) => void,
   return html`<div class="fields">${fields}</div>`;
 }
 
-/** The field that settles a doubt about how a file is written, beside those that were set before. */
-export const layoutRemedy = ({ option = "" }: Problem, layout: Layout, onChange: (layout: Layout) => void) =>
-  option in LAYOUT_FIELDS ? layoutFields(layout, onChange, [option]) : nothing;
-
-/** The buttons that settle a fault in the cells. */
-export function repairButtons({ option, column }: Problem, repair: (repairs: Repairs) => void): Content {
-  if (option === "dropIncomplete")
-    return html`${column === undefined ? nothing : button("Treat such cells as gaps", () => repair({ typos: "gap" }))}
-    ${button("Leave out such rows", () => repair({ typos: "drop" }))}`;
-  if (option !== "spellings") return nothing;
-  return html`${button("Treat them as the same", () => repair({ spellings: "merge" }))}
-  ${button("Keep them apart", () => repair({ spellings: "keep" }))}`;
+export function sheetField({ sheets = [], sheet }: Sheets, onChange: (layout: Layout) => void) {
+  if (sheets.length < 2) return nothing;
+  const options = sheets.map((name) => [name, name] as const);
+  return html`<div class="fields">${select("Sheet", options, sheet, (chosen) => onChange({ sheet: chosen }))}</div>`;
 }
 
-export const notice = (title: string, { message }: Problem, remedies: Content = nothing) =>
-  html`<div class="notice stack">
-    <p role="alert"><strong>${title}</strong> ${message}</p>
+/** All that is asked, or as much of it as can be taken in. */
+export const questionsOf = (problem: Problem) => [problem, ...(problem.more ?? [])].slice(0, MOST_QUESTIONS);
+
+/** The fields that settle doubts about how a file is written, beside those that were set before. */
+export function layoutRemedy(problem: Problem, layout: Layout, onChange: (layout: Layout) => void) {
+  const options = questionsOf(problem).flatMap(({ option = "" }) => (option in LAYOUT_FIELDS ? option : []));
+  return html`${sheetField(problem, onChange)} ${options.length > 0 ? layoutFields(layout, onChange, options) : nothing}`;
+}
+
+/** The buttons that settle faults in the cells. */
+export function repairButtons(problem: Problem, repair: (repairs: Repairs) => void): Content {
+  const faults = questionsOf(problem).filter(({ option }) => option === "dropIncomplete");
+  const areCells = faults.some(({ column }) => column !== undefined);
+  return html`${areCells ? button("Treat such cells as gaps", () => repair({ typos: "gap" })) : nothing}
+  ${faults.length > 0 ? button("Leave out such rows", () => repair({ typos: "drop" })) : nothing}`;
+}
+
+export function notice(title: string, problem: Problem, remedies: Content = nothing) {
+  const [first, ...more] = questionsOf(problem).map(({ message }) => message);
+  return html`<div class="notice stack">
+    <p role="alert"><strong>${title}</strong> ${first}${more.map((message) => html`<br />${message}`)}</p>
     ${remedies}
   </div>`;
+}

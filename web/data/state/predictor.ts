@@ -18,11 +18,14 @@ export class Predictor extends Store<Predictor> {
   loadProblem?: Problem;
   working?: { readonly name: string; readonly fraction?: number };
   refused?: Request & { readonly problem: Problem };
-  predictions?: Predictions & { readonly source: string };
+  predictions?: Predictions & { readonly request: Request };
 
   refitProblem?: Problem;
   refitting?: { readonly fraction?: number };
 
+  /** The models that were downloaded. */
+  readonly saved = new WeakSet<ModelCard>();
+  #refit?: ModelCard;
   readonly #fitter = new Background();
   readonly #loader = new Background();
   readonly #worker = new Background();
@@ -33,12 +36,20 @@ export class Predictor extends Store<Predictor> {
     this.set({ card, loaded, loadProblem: undefined, predictions: undefined });
   }
 
+  /** Uses another model, unless that would lose a refit that the user wants to keep. */
+  replace(card: ModelCard, loaded = false): boolean {
+    const isUnsaved =
+      this.refitting || (this.#refit && this.card === this.#refit && !this.saved.has(this.#refit));
+    const question = `The model that is fitted on all rows is not saved. Discard it, and use ${card.name}?`;
+    if (isUnsaved && !this.host.confirm(question)) return false;
+    this.use(card, loaded);
+    return true;
+  }
+
   /** Takes a model that came from a file, and predicts any other file that came with it. */
   adopt({ model, file }: { model?: ModelCard; file?: NamedBlob }): void {
-    if (model) {
-      this.use(model, true);
-      this.host.announce(`Loaded the model ${model.name}.`);
-    }
+    if (model && !this.replace(model, true)) return;
+    if (model) this.host.announce(`Loaded the model ${model.name}.`);
     if (file) this.predict({ file, layout: {}, repairs: {} });
   }
 
@@ -59,7 +70,7 @@ export class Predictor extends Store<Predictor> {
     );
     this.set({ working: undefined, refused: problem && { ...request, problem } });
     if (!value) return;
-    this.set({ predictions: { ...value, source: name } });
+    this.set({ predictions: { ...value, request } });
     this.host.announce(`Predicted ${whole(value.rows)} rows.`);
   }
 
@@ -73,6 +84,7 @@ export class Predictor extends Store<Predictor> {
     );
     this.set({ refitting: undefined, refitProblem: problem });
     if (!value) return;
+    this.#refit = value;
     this.use(value);
     this.host.announce("Fitted on all rows.");
   }

@@ -7,7 +7,6 @@ import type {
   Choices,
   Grid,
   Layout,
-  ModelCard,
   NamedBlob,
   Outcome,
   Overview,
@@ -84,7 +83,6 @@ export class Session extends Store<Session> {
   #selections = 0;
   /** The last result for each table. */
   readonly #results = new Map<Table, Result>();
-  readonly #saved = new WeakSet<ModelCard>();
 
   async open(opening: Opening): Promise<void> {
     this.set({ opening, refused: undefined });
@@ -136,7 +134,7 @@ export class Session extends Store<Session> {
 
   /** Downloads one of the files of the model in use. A refit on all rows stands for the tested model too. */
   save(file: NamedBlob): void {
-    for (const card of [this.predictor.card, this.result?.card]) if (card) this.#saved.add(card);
+    for (const card of [this.predictor.card, this.result?.card]) if (card) this.predictor.saved.add(card);
     this.host.download(file);
   }
 
@@ -145,11 +143,11 @@ export class Session extends Store<Session> {
     const isUnsaved = ({ table, edits }: Selection) => {
       const result = this.#results.get(table);
       if (!result) return !table.credit || Object.keys(edits).length > 0;
-      return !this.#saved.has(result.card) || result.selection.edits !== edits || isPasted(table);
+      return !this.predictor.saved.has(result.card) || result.selection.edits !== edits || isPasted(table);
     };
     const { card, loaded } = this.predictor;
     return (
-      Boolean(this.run || (card && !loaded && !this.#saved.has(card))) ||
+      Boolean(this.run || (card && !loaded && !this.predictor.saved.has(card))) ||
       [...this.earlier, ...(this.selection ? [this.selection] : [])].some(isUnsaved)
     );
   }

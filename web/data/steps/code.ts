@@ -1,11 +1,11 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { version } from "../../../package.json";
-import { rowsFileName } from "../common/text.ts";
+import { copyName, rowsFileName } from "../common/text.ts";
 import { button, type Content, scroller, step } from "../parts/parts.ts";
 import { notice } from "../parts/remedies.ts";
 import type { Result, Session } from "../state/session.ts";
-import { javaScriptSnippet, pythonSnippet } from "./snippets.ts";
+import { javaScriptSnippet, needsCopy, pythonSnippet } from "./snippets.ts";
 
 const TOKEN = /("(?:\\.|[^"\\])*"|#.*)/;
 
@@ -42,16 +42,20 @@ function listing(session: Session, title: string, code: string, how: Content) {
 
 function listings(session: Session, result: Result) {
   const { selection, division, card } = result;
-  const packages = [
-    new URL(`../v${version}/widemargin.tgz`, location.href).href,
-    ...(selection.table.format === "xlsx" ? ["read-excel-file"] : []),
-  ];
+  const tarball = new URL(`../v${version}/widemargin.tgz`, location.href).href;
+  const { table } = selection;
+  const copy =
+    needsCopy(table) &&
+    button(`Download ${copyName(table)}`, () => session.exporter.save("exportCopy", table));
   const saveRows = () => session.exporter.save("exportRows", { selection, sizes: division.asked, card });
   return html`${listing(
     session,
     "JavaScript",
     javaScriptSnippet(selection, result),
-    html`<p class="note">Save it as <code>fit.mjs</code> beside your file, then <code>npm install ${packages.join(" ")}</code> and <code>node fit.mjs</code>.</p>`,
+    html`<div class="launch">
+      ${copy || nothing}
+      <p class="note">Save the code as <code>fit.mjs</code> beside ${copy ? "this UTF-8 copy of your table" : "your file"}, then <code>npm install ${tarball}</code> and <code>node fit.mjs</code>.</p>
+    </div>`,
   )}
   ${listing(
     session,
@@ -72,7 +76,7 @@ export function codeStep(session: Session) {
     "The same rows, split and settings, for a report or a program. Each prints the held-out score.",
     result
       ? html`${guard([result], () => listings(session, result))}
-        ${exporter.failed?.job === "exportRows" ? notice("Nothing was saved.", exporter.failed.problem) : nothing}`
+        ${exporter.failed && exporter.failed.job !== "exportLibsvm" ? notice("Nothing was saved.", exporter.failed.problem) : nothing}`
       : nothing,
   );
 }

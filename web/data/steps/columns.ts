@@ -1,17 +1,18 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { formatCount } from "../../src/text/format.ts";
-import { doubtAbout, inferTask } from "../common/choices.ts";
+import { doubtAbout, featuresOf, holdsAmounts, inferTask } from "../common/choices.ts";
 import { amount, describeDropped, listOf, whole } from "../common/text.ts";
-import type { Column, Overview, Problem, Selection, Table, Task } from "../common/types.ts";
-import { button, checkbox, select, step } from "../parts/parts.ts";
-import { layoutRemedy, notice, repairButtons } from "../parts/remedies.ts";
+import type { Column, Overview, Problem, Repairs, Selection, Table, Task } from "../common/types.ts";
+import { button, checkbox, notes, select, step } from "../parts/parts.ts";
+import { layoutRemedy, notice, questionsOf, repairButtons } from "../parts/remedies.ts";
 import type { Session } from "../state/session.ts";
 
 /** A column of numbers with no more values than this may be a code, and can be read as categories. */
 const MOST_CODES = 30;
 /** Of a wider table the first and last columns are listed, and the others are found by name. */
 const MOST_LISTED = 100;
+const MOST_OFFERS = 4;
 
 const toggled = (list: readonly number[], item: number, present: boolean) => [
   ...list.filter((other) => other !== item),
@@ -100,7 +101,7 @@ function question(session: Session, selection: Selection) {
   const inferred = inferTask(table, table.columns[choices.target]);
   const listed = listedColumns(table, session.sought);
   const targets = listed.includes(choices.target) ? listed : [choices.target, ...listed];
-  const isText = table.columns[choices.target].type !== "number";
+  const isText = !holdsAmounts(table.columns[choices.target]);
   const option = (task: Task, text: string) =>
     [task, task === inferred ? `${text}, inferred` : text, isText && task === "regression"] as const;
   return html`<div class="fields">
@@ -122,40 +123,62 @@ function question(session: Session, selection: Selection) {
 }
 
 function remedies(session: Session, { table, choices }: Selection, problem: Problem) {
-  const { column = -1 } = problem;
-  const culprit = table.columns[column];
-  const mayBeCategories =
-    culprit?.invalid > 0 &&
-    culprit.distinct <= MOST_CODES &&
-    (column !== choices.target || choices.task === "classification");
+  const culprits = new Set(questionsOf(problem).flatMap(({ column }) => column ?? []));
+  const ways = [...culprits].map((column) => {
+    const { name, invalid, distinct } = table.columns[column];
+    const isFeature = column !== choices.target;
+    const mayBeCategories =
+      invalid > 0 && distinct <= MOST_CODES && (isFeature || choices.task === "classification");
+    return html`${isFeature ? button(`Do without “${name}”`, () => session.choose({ ignore: [...choices.ignore, column] })) : nothing}
+    ${mayBeCategories ? button(`Read “${name}” as categories`, () => session.choose({ categorical: [...choices.categorical, column] })) : nothing}`;
+  });
   return html`${layoutRemedy(problem, table.layout, (layout) => session.reopen(layout))}
-  <div class="row">
-    ${repairButtons(problem, (repairs) => session.choose(repairs))}
-    ${culprit && column !== choices.target ? button(`Do without “${culprit.name}”`, () => session.choose({ ignore: [...choices.ignore, column] })) : nothing}
-    ${mayBeCategories ? button("Read it as categories", () => session.choose({ categorical: [...choices.categorical, column] })) : nothing}
-  </div>`;
+  <div class="row">${repairButtons(problem, (repairs) => session.choose(repairs))} ${ways}</div>`;
 }
 
-function summary(session: Session, { rows, columns, classes, range, dropped, notes: said }: Overview) {
-  const undo = session.selection?.choices.typos
-    ? button("Undo", () => session.choose({ typos: undefined }), "quiet")
-    : nothing;
+/** A button for each reading that a note leaves to the user, and one that takes those choices back. */
+function offers(session: Session, selection: Selection) {
+  const { target, typos, spellings, gaps = [] } = selection.choices;
+  const used = [target, ...featuresOf(selection)].map((index) => selection.table.columns[index]);
+  const standIns = new Set(
+    used.flatMap(({ standIns = [] }) => standIns.filter((value) => !gaps.includes(value))),
+  );
+  const offer = (label: string, repairs: Repairs) => button(label, () => session.choose(repairs), "quiet");
+  const NONE = { typos: undefined, spellings: undefined, gaps: undefined };
+  return [
+    ...[...standIns]
+      .slice(0, MOST_OFFERS)
+      .map((value) => offer(`Treat ${amount(value, 12)} as a gap`, { gaps: [...gaps, value] })),
+    !spellings && used.some(({ respelt }) => respelt)
+      ? offer("Keep spellings apart", { spellings: "keep" })
+      : nothing,
+    typos || spellings || gaps.length > 0 ? offer("Undo", NONE) : nothing,
+  ];
+}
+
+function summary(session: Session, selection: Selection, overview: Overview) {
+  const { rows, columns, classes, range, dropped, notes: said } = overview;
+  const buttons = offers(session, selection).filter((one) => one !== nothing);
   const sentences = [...said, ...(dropped.count > 0 ? [describeDropped(dropped)] : [])];
   const named = classes.slice(0, 8).map(({ label, count }) => `${label} (${whole(count)})`);
   return html`<p class="summary ${session.overview ? "" : "pending"}">
       <strong>${formatCount(rows, "row")}</strong>, each read as ${formatCount(columns, "number")},
       ${range ? `with a target from ${amount(range[0])} to ${amount(range[1])}` : `in ${classes.length} classes: ${listOf(named, classes.length)}`}.
     </p>
-    ${sentences.length > 0 ? html`<p class="note">${sentences.join(" ")} ${undo}</p>` : nothing}`;
+    ${notes(sentences)} ${buttons.length > 0 ? html`<div class="row">${buttons}</div>` : nothing}`;
 }
 
 function verdict(session: Session, selection: Selection) {
   const { overview, lastOverview } = session;
-  if (!overview && lastOverview?.value) return summary(session, lastOverview.value);
+  if (!overview && lastOverview?.value) return summary(session, selection, lastOverview.value);
   if (!overview) return html`<p class="summary pending">Reading these columns…</p>`;
   return overview.problem
-    ? notice("One thing to settle first.", overview.problem, remedies(session, selection, overview.problem))
-    : summary(session, overview.value);
+    ? notice(
+        `${overview.problem.more?.length ? "Some things" : "One thing"} to settle first.`,
+        overview.problem,
+        remedies(session, selection, overview.problem),
+      )
+    : summary(session, selection, overview.value);
 }
 
 export function columnsStep(session: Session) {

@@ -2,9 +2,9 @@ import { html, nothing } from "lit";
 import { download } from "../../src/site/download.ts";
 import { formatCount } from "../../src/text/format.ts";
 import { isPasted } from "../common/text.ts";
-import type { Selection, Table } from "../common/types.ts";
-import { button, cellTable, fileButton, notes, pasteBox, progress, select, step } from "../parts/parts.ts";
-import { layoutFields, layoutRemedy, notice } from "../parts/remedies.ts";
+import type { Selection } from "../common/types.ts";
+import { button, cellTable, fileButton, notes, pasteBox, progress, step } from "../parts/parts.ts";
+import { layoutFields, layoutRemedy, notice, sheetField } from "../parts/remedies.ts";
 import { type Sample, samples } from "../samples/index.ts";
 import type { Session } from "../state/session.ts";
 
@@ -38,12 +38,6 @@ function refusal(session: Session) {
   );
 }
 
-function sheetField(session: Session, { sheets = [], sheet }: Table) {
-  if (sheets.length < 2) return nothing;
-  const options = sheets.map((name) => [name, name] as const);
-  return html`<div class="fields">${select("Sheet", options, sheet, (chosen) => session.reopen({ sheet: chosen }))}</div>`;
-}
-
 function preview(session: Session, { table, choices }: Selection) {
   const { name, rows, width, credit } = table;
   const hidden = width - table.preview.names.length;
@@ -56,7 +50,7 @@ function preview(session: Session, { table, choices }: Selection) {
       ${credit || isPasted(table) ? button("Download", () => download(table), "quiet") : nothing}
       ${session.earlier.map((other) => button(`Back to ${other.table.name}`, () => session.goBack(other), "quiet"))}
     </p>
-    ${sheetField(session, table)} ${cellTable("The first rows", table.preview, roleOf)}
+    ${sheetField(table, (layout) => session.reopen(layout))} ${cellTable("The first rows", table.preview, roleOf)}
     ${notes([...(hidden > 0 ? [`${formatCount(hidden, "more column")} not shown.`] : []), ...table.notes, ...(credit ? [credit] : [])])}
     ${
       table.format !== "libsvm"

@@ -4,7 +4,7 @@ import { formatCount, formatFixed } from "../../src/text/format.ts";
 import { amount, describeDropped, listOf, pasted, percent, whole } from "../common/text.ts";
 import type { ModelCard, NamedBlob } from "../common/types.ts";
 import { button, cellTable, fileButton, notes, pasteBox, progress, step } from "../parts/parts.ts";
-import { layoutRemedy, notice, repairButtons } from "../parts/remedies.ts";
+import { layoutRemedy, notice, repairButtons, sheetField } from "../parts/remedies.ts";
 import type { Predictor } from "../state/predictor.ts";
 import type { Session } from "../state/session.ts";
 import type { Predictions } from "../worker/predict.ts";
@@ -27,7 +27,7 @@ function saveButtons(session: Session, card: ModelCard) {
 
 function otherModels({ predictor, result }: Session, card: ModelCard) {
   if (!result) return nothing;
-  if (card !== result.card) return button("Go back to the tuned model", () => predictor.use(result.card));
+  if (card !== result.card) return button("Go back to the tuned model", () => predictor.replace(result.card));
   return predictor.refitting ? nothing : button("Refit on all rows", () => predictor.refit(result));
 }
 
@@ -79,12 +79,13 @@ function scoreText({ score, rows }: Predictions): string {
   return `, ${whole(score.right)} of ${scored} right (${percent(score.right / score.rows)})`;
 }
 
-const predicted = (predictions: Predictions & { source: string }) =>
+const predicted = (predictor: Predictor, predictions: NonNullable<Predictor["predictions"]>) =>
   html`<div class="stack predictions">
     <p class="file">
-      <strong>${predictions.source}</strong>
+      <strong>${predictions.request.file.name}</strong>
       <span>${formatCount(predictions.rows, "row")} predicted${scoreText(predictions)}</span>
     </p>
+    ${sheetField(predictions, (layout) => predictor.predict({ ...predictions.request, layout }))}
     ${cellTable("The first predictions", predictions.preview, (column) => (column === 0 ? "target" : ""))}
     ${notes([...(predictions.dropped.count > 0 ? [describeDropped(predictions.dropped), "The download has them, with no prediction."] : []), ...predictions.notes])}
     <div class="row">${button("Download predictions", () => download(predictions.file), "primary")}</div>
@@ -110,7 +111,7 @@ export function predictStep(session: Session) {
             <p class="note">${needs(card)}</p>
           </div>
           ${working ? progress(`Predicting ${working.name}…`, working.fraction, () => predictor.stop()) : nothing}
-          ${refusal(predictor)} ${predictions ? predicted(predictions) : nothing}`
+          ${refusal(predictor)} ${predictions ? predicted(predictor, predictions) : nothing}`
       : html`<div class="row">${loadButton(predictor)}</div> ${loadNotice}`,
     !card,
   );

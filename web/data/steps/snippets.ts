@@ -1,6 +1,6 @@
 import { csvOptions } from "../common/choices.ts";
 import { SEED } from "../common/recipe.ts";
-import { rowsFileName } from "../common/text.ts";
+import { copyName, rowsFileName } from "../common/text.ts";
 import type { Selection, Table } from "../common/types.ts";
 import type { Tuned } from "../worker/tune.ts";
 
@@ -29,33 +29,27 @@ function object(options: object, variables: readonly string[] = []): string {
 
 const lines = (...parts: (string | false)[]) => `${parts.filter((part) => part !== false).join("\n")}\n`;
 
-/** The lines that give the reader its input, which they call `file`. */
-function loading({ name, format, encoding, sheet }: Table): string {
-  const bytes = `readFileSync(${literal(name)})`;
-  if (format === "xlsx") return `const file = await readSheet(${bytes}, ${literal(sheet)}, { trim: false });`;
-  if (encoding) return `const file = new TextDecoder(${literal(encoding)}).decode(${bytes});`;
-  return `const file = readFileSync(${literal(name)}, "utf8");`;
-}
+/** Node cannot read a workbook, and some of its versions lose letters of Windows-1252, such as €. */
+export const needsCopy = ({ format, encoding }: Table) => format === "xlsx" || Boolean(encoding);
 
-/** Reads the user's own file, and takes the steps of worker/split.ts. */
+/** Reads the user's own file or its copy, and takes the steps of worker/split.ts. */
 export function javaScriptSnippet(selection: Selection, { estimator, options, division }: Tuned): string {
   const { table, choices } = selection;
-  const { asked, twins, reread } = division;
-  const reader = { csv: "readCsv", xlsx: "readRecords", libsvm: "readLibsvm" }[table.format];
+  const { asked, twins } = division;
   const named = table.format !== "libsvm";
+  const reader = named ? "readCsv" : "readLibsvm";
   const split = { testSize: asked.test, seed: SEED, stratify: choices.task === "classification" };
   return lines(
     'import { readFileSync } from "node:fs";',
-    table.format === "xlsx" && 'import { readSheet } from "read-excel-file/node";',
     `import { ${estimator}, trainTestSplit } from "widemargin";`,
     `import { ${twins > 0 ? "findDuplicates, " : ""}${reader} } from "widemargin/data";`,
     "",
-    loading(table),
+    `const file = readFileSync(${literal(needsCopy(table) ? copyName(table) : table.name)}, "utf8");`,
     named && `const columns = ${object(csvOptions(selection))};`,
-    `${reread ? "let" : "const"} { X, y${named ? ", schema" : ""} } = ${reader}(file${named ? ", columns" : ""});`,
+    `${named ? "let" : "const"} { X, y${named ? ", schema" : ""} } = ${reader}(file${named ? ", columns" : ""});`,
     `const split = ${object(split, twins > 0 ? ["groups: findDuplicates(X, y)"] : [])};`,
-    reread && "const heldOut = trainTestSplit(X, y, split).test.rows;",
-    reread && `({ X, y, schema } = ${reader}(file, { ...columns, heldOut }));`,
+    named && "const heldOut = trainTestSplit(X, y, split).test.rows;",
+    named && `({ X, y, schema } = ${reader}(file, { ...columns, heldOut }));`,
     "const { train, test } = trainTestSplit(X, y, split);",
     `const model = await ${estimator}.fit(train.X, train.y, ${object(options, named ? ["schema"] : [])});`,
     "console.log(model.score(test.X, test.y));",

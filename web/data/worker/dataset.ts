@@ -1,8 +1,8 @@
 import { ascending, extent, rollups } from "d3-array";
-import { readLibsvm, type Schema } from "widemargin/data";
+import { readCsv, readLibsvm, type Schema } from "widemargin/data";
 import { csvOptions } from "../common/choices.ts";
 import type { Label, Lines, Overview, Selection } from "../common/types.ts";
-import { contentsOf, readTable } from "./files.ts";
+import { contentsOf } from "./files.ts";
 import { columnCount, type Matrix } from "./matrix.ts";
 
 export const FEWEST_ROWS = 10;
@@ -41,7 +41,7 @@ export async function readDataset(selection: Selection, heldOut?: readonly numbe
   const contents = await contentsOf(selection.table.blob, selection.table.layout);
   return contents.format === "libsvm"
     ? libsvmDataset(contents.text)
-    : readTable(contents, { ...csvOptions(selection), heldOut });
+    : readCsv(contents.text, { ...csvOptions(selection), heldOut });
 }
 
 export async function datasetOf(selection: Selection): Promise<Dataset> {

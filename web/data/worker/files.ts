@@ -1,20 +1,9 @@
-import { greatest, sum } from "d3-array";
+import { sum } from "d3-array";
 import { type UnzipFileInfo, unzipSync } from "fflate";
-import {
-  type CsvOptions,
-  DATA_LIMITS,
-  looksLikeLibsvm,
-  type Records,
-  readCsv,
-  readRecords,
-} from "widemargin/data";
-import type { Layout, NamedBlob, Table } from "../common/types.ts";
+import { DATA_LIMITS, looksLikeLibsvm } from "widemargin/data";
+import { copyName } from "../common/text.ts";
+import type { Contents, Layout, NamedBlob, Table } from "../common/types.ts";
 import { refusal } from "./problem.ts";
-
-/** What a file holds, ready for one of the library's readers. */
-export type Contents =
-  | ({ readonly format: "csv" | "libsvm"; readonly text: string } & Pick<Table, "encoding">)
-  | ({ readonly format: "xlsx"; readonly rows: Records } & Pick<Table, "sheets" | "sheet">);
 
 /** Only workers have it, and the DOM's types leave it out. */
 declare const FileReaderSync: new () => { readAsText(blob: Blob, encoding?: string): string };
@@ -56,26 +45,25 @@ export async function unzip(blob: Blob, wanted: (name: string) => boolean): Prom
   }));
 }
 
-async function workbook(blob: Blob, chosen: string | undefined): Promise<Contents> {
+async function workbook(blob: Blob, layout: Layout): Promise<Contents> {
   const [index] = await unzip(blob, (name) => name === "xl/workbook.xml");
   if (!index)
     throw refusal(
       "This is an archive, or a workbook that is not .xlsx. Unpack it, or save it as .xlsx or CSV.",
     );
-  const { default: readWorkbook } = await import("read-excel-file/universal");
-  const all = await readWorkbook(blob, { trim: false }).catch(() => {
+  const [{ readWorkbook }, bytes] = await Promise.all([import("./workbook.ts"), blob.arrayBuffer()]);
+  try {
+    return readWorkbook(bytes, layout);
+  } catch (error) {
+    if ("option" in (error as Error)) throw error;
     throw refusal("This workbook is damaged. Open it in a spreadsheet, and save it again.");
-  });
-  const sheets = all.filter(({ data }) => data.length > 0);
-  // The first sheet is often only a cover.
-  const found = sheets.find(({ sheet }) => sheet === chosen) ?? greatest(sheets, ({ data }) => data.length);
-  if (!found) throw refusal("This workbook is empty.");
-  return { format: "xlsx", rows: found.data, sheet: found.sheet, sheets: sheets.map(({ sheet }) => sheet) };
+  }
 }
 
-export async function contentsOf(blob: Blob, { encoding, sheet }: Layout): Promise<Contents> {
+export async function contentsOf(blob: Blob, layout: Layout): Promise<Contents> {
+  const { encoding } = layout;
   const opening = await openingOf(blob);
-  if (opening.startsWith("PK\x03\x04")) return workbook(blob, sheet);
+  if (opening.startsWith("PK\x03\x04")) return workbook(blob, layout);
   // Unlike `blob.text()`, this follows a byte-order mark.
   const text = new FileReaderSync().readAsText(blob, encoding);
   const marked = { "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" }[opening.slice(0, 2)];
@@ -97,5 +85,17 @@ export function checkDecoded(contents: Contents): void {
   );
 }
 
-export const readTable = (contents: Contents, options: CsvOptions) =>
-  contents.format === "xlsx" ? readRecords(contents.rows, options) : readCsv(contents.text, options);
+/** A refusal of one sheet names the others, since the table may be on one of those. */
+export function withSheets<Value>({ sheet, sheets }: Contents, work: () => Value): Value {
+  try {
+    return work();
+  } catch (error) {
+    throw Object.assign(error as Error, { sheet, sheets });
+  }
+}
+
+/** The text that was read, for a program that has neither this page's decoders nor its reader of workbooks. */
+export async function exportCopy(table: Table): Promise<NamedBlob> {
+  const { text } = await contentsOf(table.blob, table.layout);
+  return { name: copyName(table), blob: new Blob(["\ufeff", text]) };
+}

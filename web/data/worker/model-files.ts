@@ -89,11 +89,20 @@ export function savedCard(model: Model, name: string): ModelCard {
   }
 }
 
+const LATER = "was saved by a later release of widemargin than this page's. Open it where it was made.";
+const DAMAGED = "is damaged or cut short, or is not a saved model. Save or download the model again.";
+
 async function describeModel(files: readonly NamedBlob[]): Promise<ModelCard> {
   const { libsvm, range } = await partsOf(files);
   const unscaled =
     "No range file came with it, so rows are used as they are. If it was trained on scaled rows, open it together with its range file.";
-  return cardOf(await readModel(files), files, libsvm && !range ? [unscaled] : []);
+  const model = await readModel(files).catch((error: SvmError) => {
+    // LIBSVM's files are text, in which a fault has a line that can be mended.
+    if (error.line || (error.code && error.code !== "invalid-model")) throw error;
+    const isLater = /\bversion\b.*\d/.test(error.message);
+    throw new Error(`${files[0].name} ${isLater ? LATER : DAMAGED}`, { cause: error });
+  });
+  return cardOf(model, files, libsvm && !range ? [unscaled] : []);
 }
 
 /** One archive of what `svm-scale` and `svm-predict` read, and of the names and fills that their formats cannot hold. */

@@ -1,8 +1,8 @@
-import { describeCsv, describeRecords, readLibsvm } from "widemargin/data";
+import { describeCsv, readLibsvm } from "widemargin/data";
 import { formatOf } from "../common/choices.ts";
-import type { Layout, ModelCard, NamedBlob, Table } from "../common/types.ts";
-import { checkRows } from "./dataset.ts";
-import { type Contents, checkDecoded, contentsOf } from "./files.ts";
+import type { Contents, Layout, ModelCard, NamedBlob, Table } from "../common/types.ts";
+import { checkRows, FEWEST_ROWS } from "./dataset.ts";
+import { checkDecoded, contentsOf, withSheets } from "./files.ts";
 import { denseRow } from "./matrix.ts";
 import { sortFiles } from "./model-files.ts";
 import { refusal } from "./problem.ts";
@@ -11,11 +11,14 @@ const PREVIEW_ROWS = 5;
 const PREVIEW_COLUMNS = 40;
 
 function namedTable(contents: Contents, layout: Layout) {
-  const { rows, columns, firstRows, notes } =
-    contents.format === "xlsx"
-      ? describeRecords(contents.rows, formatOf(layout))
-      : describeCsv(contents.text, formatOf(layout));
+  const { rows, columns, firstRows, notes, questions } = describeCsv(
+    contents.text,
+    formatOf(layout, contents),
+  );
   checkDecoded(contents);
+  // A table that is too small may only be misread.
+  const doubt = questions.find(({ option }) => option === "header" || option === "delimiter");
+  if (doubt && (rows < FEWEST_ROWS || columns.length < 2)) throw refusal(doubt.reason, doubt.option);
   const preview = {
     names: columns.slice(0, PREVIEW_COLUMNS).map(({ name }) => name),
     rows: firstRows.slice(0, PREVIEW_ROWS).map((row) => row.slice(0, PREVIEW_COLUMNS)),
@@ -69,16 +72,11 @@ export async function open({
   if (model) return { model, file: other };
   const file = other as NamedBlob;
   const contents = await contentsOf(file.blob, layout);
-  const { format } = contents;
-  const origin =
-    format === "xlsx" ? { sheet: contents.sheet, sheets: contents.sheets } : { encoding: contents.encoding };
-  const table = {
-    ...file,
-    format,
-    layout,
-    ...origin,
-    ...(format === "libsvm" ? libsvmTable(contents.text) : namedTable(contents, layout)),
-  };
-  checkUsable(table);
-  return { table };
+  const { text, ...origin } = contents;
+  return withSheets(contents, () => {
+    const cells = origin.format === "libsvm" ? libsvmTable(text) : namedTable(contents, layout);
+    const table = { ...file, ...origin, layout, ...cells };
+    checkUsable(table);
+    return { table };
+  });
 }

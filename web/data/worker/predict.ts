@@ -1,13 +1,23 @@
 import { max, permute, range, zip } from "d3-array";
 import { type Model, r2Score } from "widemargin";
-import type { CsvData, CsvOptions, Schema } from "widemargin/data";
+import { type CsvData, type CsvOptions, readCsv, type Schema } from "widemargin/data";
 import { toCsv } from "../../src/text/csv.ts";
 import { formatCount } from "../../src/text/format.ts";
 import { formatOf } from "../common/choices.ts";
 import { listOf, stem } from "../common/text.ts";
-import type { Cells, Label, Layout, Lines, ModelCard, NamedBlob, Repairs } from "../common/types.ts";
+import type {
+  Cells,
+  Contents,
+  Label,
+  Layout,
+  Lines,
+  ModelCard,
+  NamedBlob,
+  Repairs,
+  Sheets,
+} from "../common/types.ts";
 import { firstLines, libsvmDataset, type Rows } from "./dataset.ts";
-import { type Contents, checkDecoded, contentsOf, readTable, snapshot } from "./files.ts";
+import { checkDecoded, contentsOf, snapshot, withSheets } from "./files.ts";
 import { pickRows, sparseMatrix, visitRow } from "./matrix.ts";
 import { readModel } from "./model-files.ts";
 import type { Update } from "./tune.ts";
@@ -22,7 +32,7 @@ export interface PredictRequest {
   readonly repairs: Repairs;
 }
 
-export interface Predictions {
+export interface Predictions extends Sheets {
   readonly rows: number;
   readonly file: NamedBlob;
   readonly preview: Cells;
@@ -81,8 +91,9 @@ function decimalOf(
 
 /** For a model that has no schema: that of the file's own columns, at the version that fills no gaps. */
 function schemaByPosition(contents: Contents, { columns }: Model, options: CsvOptions): Schema {
-  const { version: _version, ...schema } = readTable(contents, { ...options, target: null }).schema;
-  if (schema.features.length === columns && schema.features.every(isNumeric)) return schema;
+  const { version: _version, ...schema } = readCsv(contents.text, { ...options, target: null }).schema;
+  const features = schema.features.map(({ name }) => ({ name }));
+  if (features.length === columns && schema.features.every(isNumeric)) return { ...schema, features };
   throw new Error(
     `This model knows its features by position only. Give it a LIBSVM file, or a table of exactly ${formatCount(columns, "column")} of numbers.`,
   );
@@ -90,27 +101,32 @@ function schemaByPosition(contents: Contents, { columns }: Model, options: CsvOp
 
 function tableInput(contents: Contents, model: Model, options: CsvOptions): Input {
   const schema = model.schema ?? schemaByPosition(contents, model, options);
-  const read = readTable(contents, { ...options, schema, keepCells: "all" });
+  const read = readCsv(contents.text, { ...options, schema, keepCells: "all" });
   checkDecoded(contents);
-  const unseen = read.unseen.map(({ column, value, line }) => `“${value}” in ${column} (line ${line})`);
-  const note = `Not seen in training, and so read as none of the known categories: ${listOf(unseen.slice(0, 5), unseen.length)}.`;
-  const sheets =
-    contents.format === "xlsx" && contents.sheets?.length !== 1
-      ? [`The sheet “${contents.sheet}” was read.`]
-      : [];
-  return {
-    ...read,
-    cells: read.cells as Cells,
-    notes: [...sheets, ...read.notes, ...(unseen.length > 0 ? [note] : [])],
-    format: { ...read.format, decimal: decimalOf(read, options.decimal) },
+  const noteOn = (isTarget: boolean, start: string) => {
+    const found = read.unseen.filter(({ column }) => (column === schema.target?.name) === isTarget);
+    const named = found
+      .slice(0, 5)
+      .map(({ column, value, line }) => `“${value}” in ${column} (line ${line})`);
+    return found.length > 0 ? [`Not seen in training, and so ${start}: ${listOf(named, found.length)}.`] : [];
   };
+  const cells = read.cells as Cells;
+  const decimal = decimalOf(read, options.decimal);
+  // One column shows no separator.
+  const delimiter = cells.rows[0].length > 1 ? read.format.delimiter : decimal === "," ? ";" : ",";
+  const notes = [
+    ...read.notes,
+    ...noteOn(false, "read as none of the known categories"),
+    ...noteOn(true, "not scored"),
+  ];
+  return { ...read, cells, notes, format: { delimiter, decimal } };
 }
 
 function scoreOf(model: Model, y: readonly Label[], answers: readonly unknown[]): Predictions["score"] {
-  const known = [...y.keys()].filter((row) => !Number.isNaN(y[row]));
+  const classes = "classes" in model && new Set<unknown>(model.classes);
+  const known = [...y.keys()].filter((row) => (classes ? classes.has(y[row]) : !Number.isNaN(y[row])));
   const [actual, predicted] = [permute(y, known), permute(answers, known)];
-  // A LIBSVM file can only number classes that the model knows by name.
-  if (known.length === 0 || typeof actual[0] !== typeof predicted[0]) return undefined;
+  if (known.length === 0) return undefined;
   const rows = known.length;
   if (model.kind.endsWith("SVR")) return { rows, r2: r2Score(actual as number[], predicted as number[]) };
   return { rows, right: actual.filter((label, row) => label === predicted[row]).length };
@@ -123,10 +139,11 @@ export async function predict(
 ): Promise<Predictions> {
   const model = await readModel(card.files);
   const contents = await contentsOf((await snapshot(file)).blob, layout);
-  const input =
+  const input = withSheets(contents, () =>
     contents.format === "libsvm"
       ? libsvmInput(contents.text, model)
-      : tableInput(contents, model, { ...formatOf(layout), ...repairs });
+      : tableInput(contents, model, { ...formatOf(layout, contents), ...repairs }),
+  );
   const { X, cells, format, lines } = input;
   const rows = lines.length;
 
@@ -154,7 +171,12 @@ export async function predict(
   const body = cells.rows.map((row, index) => [...padded(row), write(answers[index])]);
   return {
     rows,
-    file: { name: `${stem(file.name)}-predictions.csv`, blob: toCsv([...header, ...body], format.delimiter) },
+    sheet: contents.sheet,
+    sheets: contents.sheets,
+    file: {
+      name: `${stem(file.name)}-predictions.${format.delimiter === "\t" ? "tsv" : "csv"}`,
+      blob: toCsv([...header, ...body], format.delimiter),
+    },
     preview: {
       names: [
         heading,

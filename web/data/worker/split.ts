@@ -5,8 +5,8 @@ import { featuresOf } from "../common/choices.ts";
 import { SEED, type Sizes } from "../common/recipe.ts";
 import { rowsFileName } from "../common/text.ts";
 import type { Label, ModelCard, NamedBlob, Selection } from "../common/types.ts";
-import { countClasses, type Dataset, datasetOf, FEWEST_ROWS, type Rows, readDataset } from "./dataset.ts";
-import { columnCount, pickRows, sparseMatrix, visitRow } from "./matrix.ts";
+import { countClasses, datasetOf, FEWEST_ROWS, type Rows, readDataset } from "./dataset.ts";
+import { pickRows, sparseMatrix, visitRow } from "./matrix.ts";
 import { readModel } from "./model-files.ts";
 
 /** How the rows were divided. snippets.ts writes the same steps as code. */
@@ -15,8 +15,6 @@ export interface Division {
   readonly asked: Sizes;
   /** How many rows repeat an earlier one, and were kept on its side. */
   readonly twins: number;
-  /** Whether the table was read again, for a schema that has not seen the held-out rows. */
-  readonly reread: boolean;
 }
 
 /**
@@ -33,15 +31,6 @@ function repeatByNature(selection: Selection, groups: readonly number[]): boolea
   const combinations = values.length > 0 ? values.reduce((a, b) => a * b) : Infinity;
   const isCommon = (max(copies.values()) ?? 0) > Math.max(groups.length / 20, FEWEST_ROWS);
   return 4 * combinations <= groups.length || isCommon || copies.size < FEWEST_ROWS;
-}
-
-/** Whether a schema has words, which are counted in every row, or a category that no training row has. */
-function hasSeenTestRows({ schema, X }: Dataset, train: readonly number[]): boolean {
-  if (schema?.features.some(({ terms }) => terms)) return true;
-  if (!schema?.features.some(({ categories }) => categories)) return false;
-  const used = new Uint8Array(columnCount(X));
-  for (const row of train) visitRow(X, row, (column) => used.fill(1, column, column + 1));
-  return used.includes(0);
 }
 
 const pick = ({ X, y, lines }: Rows, rows: readonly number[]): Rows => ({
@@ -74,9 +63,9 @@ export async function divide(selection: Selection, sizes: Sizes) {
     sizes.search < sizes.train && sizes.search < distinct.length
       ? draw(distinct, sizes.search).drawn
       : distinct;
-  const reread = hasSeenTestRows(whole, train);
-  const dataset = reread ? await readDataset(selection, test) : whole;
-  const division: Division = { asked: sizes, twins: groups ? repeats : 0, reread };
+  // A schema's categories, words and ranges must owe nothing to the held-out rows.
+  const dataset = whole.schema ? await readDataset(selection, test) : whole;
+  const division: Division = { asked: sizes, twins: groups ? repeats : 0 };
   return {
     dataset,
     division,
