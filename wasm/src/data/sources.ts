@@ -24,8 +24,7 @@ export type Records = readonly object[];
 
 export function textSource(file: string, options: CsvOptions): Source {
   const text = fileText(file);
-  const { schema } = options;
-  const only = schema?.features.length === 1 ? finder([schema.features[0].name]) : undefined;
+  const only = options.schema?.features.length === 1 ? finder([options.schema.features[0].name]) : undefined;
   const sample = sampleTable(text, options.delimiter, (name) => only?.(tidy(name)) === 0);
   const { delimiter, rows } = sample;
   const forEachRow = rowsOf(text, delimiter);
@@ -61,8 +60,9 @@ function addOmitted(keys: Set<string>, { columns, features }: Schema): void {
 }
 
 export function recordSource(records: Records, options: CsvOptions): Source {
-  const given = Array.isArray(records) ? records.length === 0 && "an empty one" : show(records);
-  if (given) throw refusal(`The records must be an array of objects, not ${given}. Write [record] for one.`);
+  const given = Array.isArray(records) ? "an empty one" : show(records);
+  if (!Array.isArray(records) || records.length === 0)
+    throw refusal(`The records must be an array of objects, not ${given}. Write [record] for one.`);
   checkLimit(records.length, DATA_LIMITS.rows, "rows", "Take a sample of them.");
   const isSheet = Array.isArray(records[0]);
   const unit = isSheet ? "Row" : "Record";
