@@ -35,6 +35,8 @@ export function endSlice(): void {
 export function nextTurn(): Promise<void> | undefined {
   if (performance.now() < sliceEnd) return undefined;
   return new Promise((resolve) => {
-    if (waiting.push(resolve) === 1) scheduleSlice();
+    // Scheduled first, so that a host which cannot leaves nobody waiting.
+    if (!waiting.length) scheduleSlice();
+    waiting.push(resolve);
   });
 }
