@@ -1,4 +1,4 @@
-// Problems on which SMO zigzags, beside scikit-learn. A refusal counts as an end.
+// Problems on which SMO zigzags, beside scikit-learn. A refusal is timed, but beats no peer that gave a model.
 import { generatedCase } from "../cases.mjs";
 import { clusters } from "../generate.mjs";
 import { printTable, shape, timeOf, times, verdict } from "../report.mjs";
@@ -27,7 +27,7 @@ export async function hard(_, { size, cap, native }) {
       const hardMargin = job.options.C === HUGE_C;
       const ours = runJob({ ...job, task: "end", contestant: "widemargin", hardMargin });
       const theirs = native ? runJob({ ...job, task: "fit", contestant: NATIVE[0] }, cap) : undefined;
-      const ratio = theirs?.ms / ours.ms;
+      const ratio = ours.end === "optimal" ? theirs?.ms / ours.ms : NaN;
       rows.push([
         name,
         shape(job),

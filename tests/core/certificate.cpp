@@ -185,7 +185,7 @@ void certify(const TrainingSpec& spec, const Machine& machine, const std::vector
 }
 
 void certify_witness(const TrainingSpec& spec, const TrainingResult& result, const Failure& failure,
-                     double share, Report& report) {
+                     Report& report) {
   const auto coef = [&](int row) {
     return spec.targets[row] > 0 ? failure.witness[row] : -failure.witness[row];
   };
@@ -214,7 +214,7 @@ void certify_witness(const TrainingSpec& spec, const TrainingResult& result, con
   }
   // The sigmoid kernel's values have an absolute error.
   const Real scale = spec.kernel.name == KernelName::sigmoid ? 1e3 : largest;
-  report.expect_within(distance_squared, share * scale, "The witness's distance squared");
+  report.expect_within(distance_squared, 1e-8 * scale, "The witness's distance squared");
 }
 
 }  // namespace
@@ -254,12 +254,12 @@ long double largest_sum(TrainingSpec spec, TrainingResult result) {
   return (has_c ? spec.path.front().C : 1) * largest * spec.X.rows * std::ranges::max(spec.sample_weight);
 }
 
-std::string faults(const TrainingSpec& spec, const TrainingResult& result, int entry, double witness_share) {
+std::string faults(const TrainingSpec& spec, const TrainingResult& result, int entry) {
   Report report;
   const Outcome& outcome = result.outcomes[entry];
   if (outcome.failure) {
     if (outcome.failure->code != FailureCode::not_separable) return "The fit failed.";
-    certify_witness(spec, result, *outcome.failure, witness_share, report);
+    certify_witness(spec, result, *outcome.failure, report);
     return report.text();
   }
   TrainingResult alone = result;

@@ -18,8 +18,7 @@ inline const std::string no_faults;
 
 /// What is wrong with an outcome, or nothing. Machines must be feasible, meet the KKT conditions, close the
 /// duality gap and predict their own f. A hard margin that fails must have a true witness: two means
-/// whose squared distance is at most `witness_share` of the largest k(x, x).
-std::string faults(const TrainingSpec& spec, const TrainingResult& result, int entry = 0,
-                   double witness_share = 1e-8);
+/// whose squared distance is at most 10⁻⁸ of the largest k(x, x).
+std::string faults(const TrainingSpec& spec, const TrainingResult& result, int entry = 0);
 
 }  // namespace widemargin::test

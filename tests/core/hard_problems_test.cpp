@@ -67,14 +67,11 @@ TEST_CASE("a nu too small for the overlap is refused, with one that works") {
   const KernelName kernel = GENERATE(KernelName::rbf, KernelName::linear);
   TrainingSpec spec = clouds(Formulation::nu_svc, kernel, {.rows = 600, .apart = 0.6}, 4);
   spec.path.front().nu = 0.05;
-  spec.tuning.thin_margin.least_work = 0;
   const TrainingResult result = train(spec);
   const Failure failure = result.outcomes.front().failure.value_or(Failure{});
   REQUIRE(failure.code == FailureCode::not_separable);
-  // The manual's threshold for a thin margin. Under the linear kernel there is none at all.
-  CHECK(faults(spec, result, 0, kernel == KernelName::rbf ? 1e-6 : 1e-8) == no_faults);
-  CHECK((result.paths[Path::thin_margin] > 0) == (kernel == KernelName::rbf));
-  spec.path.front().nu = failure.limit + 0.01;
+  CHECK(faults(spec, result) == no_faults);
+  spec.path.front().nu = failure.limit;
   CHECK_FALSE(train(spec).outcomes.front().failure);
   if (kernel != KernelName::linear) return;
   spec.path.front().nu = failure.limit - 0.02;

@@ -5,6 +5,7 @@
 #include <catch2/generators/catch_generators_range.hpp>
 #include <cmath>
 #include <cstdlib>
+#include <limits>
 #include <set>
 #include <string>
 
@@ -21,6 +22,12 @@ TrainingSpec budgeted(Formulation formulation, KernelName kernel, Shape shape, i
   TrainingSpec spec = clouds(formulation, kernel, shape, 1);
   spec.tuning = tiny_tuning();
   spec.max_support_vectors = budget;
+  return spec;
+}
+
+/// The certificate is for machines that minimise the objective, which a weak one may give up.
+TrainingSpec with_no_weak_machine(TrainingSpec spec) {
+  spec.tuning.basis.weak_share = spec.tuning.basis.small_weak_share = std::numeric_limits<double>::infinity();
   return spec;
 }
 
@@ -46,7 +53,7 @@ bool same(const TrainingResult& a, const TrainingResult& b) {
 }
 
 PathCounts certified_paths(const TrainingSpec& spec) {
-  const TrainingResult result = train(spec);
+  const TrainingResult result = train(with_no_weak_machine(spec));
   CHECK(span_faults(spec, result) == no_faults);
   return result.paths;
 }
@@ -65,7 +72,9 @@ TEST_CASE("reduced: each machine is the best in its span, under every kernel") {
   const KernelName kernel = GENERATE(from_range(kernels));
   const int budget = GENERATE(2, 20);
   CAPTURE(formulation, kernel, budget);
-  TrainingSpec spec = budgeted(formulation, kernel, {.rows = 400}, budget);
+  // With fewer columns than vectors, the linear kernel would need no span.
+  const Shape wide{.rows = 400, .columns = 25, .apart = 0.2};
+  TrainingSpec spec = budgeted(formulation, kernel, kernel == KernelName::linear ? wide : Shape{400}, budget);
   spec.scaling = ScalingRule::standard;
   for (int row = 0; row < spec.X.rows; ++row) spec.sample_weight.push_back(row % 4);
   const PathCounts paths = certified_paths(spec);
@@ -98,12 +107,52 @@ TEST_CASE("reduced: classes share one basis, whichever pairs are wanted") {
   TrainingSpec spec =
       budgeted(Formulation::svc, KernelName::rbf, {.rows = 500, .classes = 5}, GENERATE(3, 40));
   spec.class_weight = {1, 2, 0.5, 1, 3};
+  certified_paths(spec);
+  spec.kernel.gamma = 30;
+  spec.gamma_rule = GammaRule::given;
   const TrainingResult all = train(spec);
-  CHECK(span_faults(spec, all) == no_faults);
+  CHECK(all.paths[Path::class_machine] == 5);
   spec.pairs = {{3, 7}};
   const TrainingResult some = train(spec);
   CHECK(same(machines_of(some)[0], machines_of(all)[3]));
   CHECK(same(machines_of(some)[1], machines_of(all)[7]));
+}
+
+TEST_CASE("reduced: machines that shrink to their intercepts are mended") {
+  const int classes = GENERATE(2, 5);
+  TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf,
+                             {.rows = 601, .columns = 8, .classes = classes, .apart = 2}, 1);
+  spec.kernel.gamma = 2;
+  spec.gamma_rule = GammaRule::given;
+  spec.max_support_vectors = 4 * classes;
+  const TrainingResult result = train(spec);
+  CHECK(result.paths[Path::moved_intercept] > 0);
+  CHECK(result.paths[Path::class_machine] == (classes > 2 ? classes : 0));
+  CHECK(vector_count(result) <= spec.max_support_vectors);
+  CHECK(accuracy(spec, result) > accuracy(spec, train(with_no_weak_machine(spec))) + 0.15);
+}
+
+TEST_CASE("reduced: a linear budget above the columns holds the exact w, however they are scaled") {
+  const Formulation formulation = GENERATE(Formulation::svc, Formulation::svr);
+  TrainingSpec spec = unscaled(formulation, {.rows = 300, .columns = 6, .classes = 3}, GENERATE(1, 2, 3));
+  const std::vector<double> exact = Predictor(model_of(spec, train(spec))).decision_values(spec.X);
+  spec.max_support_vectors = 7;
+  const TrainingResult result = train(spec);
+  CHECK(vector_count(result) == 7);
+  CHECK(Predictor(model_of(spec, result)).decision_values(spec.X) == exact);
+  for (const Machine& machine : machines_of(result)) {
+    CHECK(machine.status == Status::approximate);
+    for (int c = 0; c < 6; ++c) {
+      const auto cell = [&](int s) { return spec.X.values[(machine.support[s] * 6) + c]; };
+      double sum = 0;
+      double size = 0;
+      for (int s = 0; s < 7; ++s) {
+        sum += machine.coef[s] * (cell(s) - cell(0));
+        size += std::abs(machine.coef[s] * (cell(s) - cell(0)));
+      }
+      CHECK(std::abs(sum - machine.weights[c]) <= 1e-7 * size);
+    }
+  }
 }
 
 TEST_CASE("reduced: each penalty of a path gets the machine that it would get alone") {
@@ -187,10 +236,19 @@ TEST_CASE("reduced: degenerate problems get a certified answer, or a refusal tha
     if (!has_budget || std::isinf(spec.path.front().C)) continue;
     spec.tuning = tiny_tuning();
     spec.max_support_vectors = 2 + (seed % 11);
-    const TrainingResult result = train(spec);
+    const TrainingResult result = train(with_no_weak_machine(spec));
+    // Weak machines are mended, and never refused.
+    CHECK(train(spec).outcomes.front().failure.has_value() == result.outcomes.front().failure.has_value());
     if (result.outcomes.front().failure) {
       CHECK(largest_sum(spec, result) > 1e9);
       ++refused;
+    } else if (machines_of(result)[0].status == Status::approximate && machines_of(result)[0].has_weights()) {
+      CHECK(vector_count(result) <= spec.max_support_vectors);
+      spec.max_support_vectors = spec.X.rows;
+      const std::vector<double> f = Predictor(model_of(spec, result)).decision_values(spec.X);
+      const std::vector<double> exact = Predictor(model_of(spec, train(spec))).decision_values(spec.X);
+      CHECK(
+          std::ranges::equal(f, exact, [&](double a, double b) { return std::abs(a - b) < spec.tol / 10; }));
     } else if (machines_of(result)[0].status == Status::approximate) {
       CHECK(span_faults(spec, result) == no_faults);
       ++approximate;

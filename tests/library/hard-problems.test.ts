@@ -44,6 +44,31 @@ test.each(["rbf", "linear"])("a nu too small for the overlap names one that work
   expect((await NuSVC.fit(X, y, { kernel, gamma: 0.1, nu: error.limit })).summary.status).toBe("optimal");
 });
 
+test.each(range(12))("whether nu is refused depends on the margin alone: seed %d", async (seed) => {
+  const { X, y } = clouds(seed % 2 ? 90 : 300, { classes: 2 + (seed % 3), columns: 3, apart: 0.8, seed });
+  const attempt = (nu, order, options?) =>
+    NuSVC.fit(order(X), order(y), { nu, gamma: 0.3, ...options }).catch((error) => error);
+  const asGiven = (rows) => rows;
+  for (const nu of [0.02, 0.2, 0.4]) {
+    const end = await attempt(nu, asGiven);
+    expect((await attempt(nu, (rows) => rows.toReversed(), { tol: 1e-5 })).code).toBe(end.code);
+    if (!end.code) continue;
+    expect(end.distance).toBeLessThanOrEqual(1e-4);
+    expect(Number(/thinner than (.*)\.$/.exec(end.reason)?.[1])).toBeGreaterThanOrEqual(end.distance);
+    expect((await attempt(end.limit, asGiven)).summary.status).toBe("optimal");
+  }
+});
+
+test("a thin margin above the threshold is solved, however long it takes", async () => {
+  const { X, y } = clouds(1500, { columns: 4, apart: 0.5 });
+  const svc = await SVC.fit(X, y, { C: 10_000 });
+  const mass = svc.dualCoef.reduce((total, coef) => total + Math.abs(coef), 0);
+  // The hulls of the same machine are 2‖w‖ / Σa apart.
+  expect(4 / svc.width / mass).toBeLessThan(1e-3);
+  const { params } = await NuSVC.fit(X, y, { nu: mass / 10_000 / X.length });
+  expectClose(params.C / 10_000, 1, 0.05);
+});
+
 test("the width is right when w is tiny beside the kernel's values, also after saving", async () => {
   const { X } = clouds(200, { apart: 0 });
   const y = X.map(([a, b], row) => Math.hypot(a, b) > 1 === row % 9 > 0);

@@ -52,7 +52,8 @@ describe.each(KINDS)("%s", (kind) => {
     async (scaling) => {
       const changed = mapCells((value, c) => value * [1e5, 1, 1e-5][c] + c).map((row) => [...row, 0.1]);
       const model = await train(kind, changed, y, { scaling, gamma: 0.4, tol: 1e-5 });
-      const probes = changed.map((row) => [...row.slice(0, 3), 77]);
+      // To one class, a change there is a novelty.
+      const probes = changed.map((row) => [...row.slice(0, 3), kind === "OneClassSVM" ? 0.1 : 77]);
       expectClose(model.decisionFunction(probes), await fOn(X, { scaling, gamma: 0.4 }), 2e-3);
     },
   );

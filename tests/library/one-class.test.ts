@@ -29,3 +29,14 @@ test("fits a single row, and nu = 1", async () => {
     1e-12,
   );
 });
+
+test.each([
+  ["standard", 0, 1],
+  ["range", 0, 1e6],
+  ["standard", 2024, 2025],
+  ["standard", 1e-6, 2e-6],
+])("under %s scaling, a column that stayed at %d is watched", async (scaling, constant, moved) => {
+  const rows = X.map((x) => [...x, constant]);
+  const model = await OneClassSVM.fit(rows, { nu: 0.05, scaling });
+  expect(model.predict([constant, moved].map((value) => [0, 0, value]))).toEqual([1, -1]);
+});

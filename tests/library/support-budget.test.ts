@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { crossValidate, gridSearch, inspect, loadLibsvmModel, loadModel, NuSVC, SVC, SVR } from "widemargin";
 import { clouds, dot, expectClose, expectError, inOwnProcess, range, sparse, sum } from "./helpers.ts";
+import { businessTable } from "./tables.ts";
 
 const { X, y, values } = clouds(3000, { columns: 3, apart: 0.8 });
 const few = X.slice(0, 50);
@@ -83,6 +84,20 @@ test("a budget that holds the exact solution gives that", async () => {
     exact.dualCoef,
   ]);
   expect(inspect(within, X, y)).toHaveLength(20_000);
+});
+
+test.each(range(12))("a linear budget loses nothing on unscaled columns: seed %d", async (seed) => {
+  const { X, values } = businessTable(400, seed);
+  const middle = values.toSorted((a, b) => a - b)[200];
+  const [Estimator, y] = seed % 2 ? [SVR, values] : [SVC, values.map((value) => value > middle)];
+  const options = { kernel: "linear", C: 10 };
+  const [exact, small] = [
+    await Estimator.fit(X, y, options),
+    await Estimator.fit(X, y, { ...options, maxSupportVectors: 40 }),
+  ];
+  expect(small.support.length).toBeLessThanOrEqual(40);
+  expectClose(small.decisionFunction(X), exact.decisionFunction(X), 1e-4);
+  expect((await loadModel(small.toBytes())).predict(X)).toEqual(small.predict(X));
 });
 
 test("a kernel function takes a budget", async () => {

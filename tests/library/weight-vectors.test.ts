@@ -77,7 +77,7 @@ test.each([
 test.each([
   ["with an origin", (x) => x + 1000, {}],
   ["scaled, with no origin", (x) => (x > 0.5 ? x : 0), { scaling: "standard" }],
-  ["under a budget", (x) => x, { maxSupportVectors: 20 }],
+  ["under a budget", (x) => x, { maxSupportVectors: 5 }],
 ])(
   "the w that a fit hands over predicts as the w that a loaded model sums: %s",
   async (_, change, options) => {

@@ -32,7 +32,6 @@ enum class Path : std::uint8_t {
   spot_check,
   double_precision,
   refined_rows,
-  thin_margin,
   incumbent,
   unresolved_norm,
   // Coordinate descent.
@@ -53,6 +52,8 @@ enum class Path : std::uint8_t {
   l1_block_step,
   // A kernel basis.
   pilot,
+  class_machine,
+  moved_intercept,
   probed_basis,
   plain_basis,
   whitening,

@@ -67,8 +67,6 @@ class Predictor {
   std::vector<double> class_scores(Matrix X);
   /// The class with the first largest score.
   std::vector<double> classify(Matrix X);
-  /// How many rows `classify` has settled from rough values, so that a test can prove that it did.
-  [[nodiscard]] double screened_rows() const;
   /// For the linear kernel.
   [[nodiscard]] LinearForm linear_form(int machine) const;
   /// ‖w‖² in feature space. Not for a precomputed kernel.

@@ -109,8 +109,8 @@ enum class FailureCode : std::uint8_t { single_class, infeasible_nu, not_separab
 struct Failure {
   FailureCode code = FailureCode::unresolved;
   int pair = 0;
-  /// The largest ν that every pair allows or, with no margin, about the least that gives this pair one. 0 if
-  /// that is not known.
+  /// The largest ν that every pair allows or, with no margin, one that gives every pair a margin. 0 if there
+  /// is none.
   double limit = 0;
   /// A weight for each row of X, summing to 1 in each class, whose two means lie `distance` apart.
   std::vector<double> witness;

@@ -146,18 +146,10 @@ struct Tuning {
   /// Where ν is too small for the overlap, K has a margin only along its least eigenvectors. That takes very
   /// long to find, and stands for a C so large that f follows the noise.
   struct ThinMargin {
-    /// ν-SVC is refused once ‖w‖² is below both of these shares of the data's spread: for each unit of Σβ²,
-    /// which is about 1 / C, and in all.
-    double rayleigh_quotient = 1e-4;
-    double distance_squared = 1e-6;
-    /// It first gets this much work for each pair of rows, about what C = 1 takes, and at least this much.
-    double work_per_pair = 1;
-    double least_work = 4e7;
-    /// The refusal names the ν of the C-SVC fit with this C × spread, solved to this `tol`. In w any C is
-    /// cheap, so the linear kernel gets the second, at which no column is too small to count.
-    double probing_c = 10;
-    double linear_probing_c = 1e12;
-    double probing_tol = 0.05;
+    /// ν-SVC is refused if its two hulls are within this share of the distance between rows.
+    double least_distance = 1e-4;
+    /// The refusal names a ν that keeps them this far apart, if any does: that is quicker, and of more use.
+    double clear_distance = 2e-3;
   } thin_margin;
 
   struct LinearKernel {
@@ -288,6 +280,14 @@ struct Tuning {
     double vectors_per_pilot_vector = 1.5;
     int least_machine_vectors = 100;
     int most_machine_vectors = 4096;
+    /// A machine is weak if its objective is over this share of a constant's. A basis that is small enough
+    /// for probes misses more, and is cheaper to try again, so it gets the second.
+    double weak_share = 0.5;
+    double small_weak_share = 0.15;
+    /// Its errors are then counted on about this many of its rows.
+    int compared_rows = 8000;
+    /// The machine of a class against the rest is judged by its errors, so this `tol` will do.
+    double class_tol = 0.01;
     /// Once time is up, it takes this many.
     int sketch_vectors = 32;
     /// Kernel values are kept up to this many bytes, or as many as the rows take.

@@ -22,8 +22,10 @@ constexpr double dot_product_magnitude = 32;
 struct SpotCheck {
   /// Some variables, with their gradients in double precision.
   Problem sample;
-  /// The most that the solver's own gradients differ.
+  /// The most that the solver's own gradients differ, and on a lattice, that prediction in single precision
+  /// would.
   double error = 0;
+  double prediction_error = 0;
 };
 
 /// Checks some free variables, some others and the farthest point.
@@ -48,8 +50,15 @@ Task spot_check(const PosedProblem& problem, const Run& run, SpotCheck& check) {
   interleave(expansion.coef);
   std::vector<double> sums(variables.size());
   co_await add_expansion(run.space, expansion, true, sample.points, sums.data(), run.budget);
+  std::vector<double> predicted = sums;
+  if (run.space.step() > 0 && !run.rounding.precise()) {
+    predicted.assign(sums.size(), 0);
+    co_await add_expansion(run.space, expansion, false, sample.points, predicted.data(), run.budget,
+                           Queries::any);
+  }
   const Survey survey = problem.survey();
   for (int k = 0; k < sample.size(); ++k) {
+    check.prediction_error = std::max(check.prediction_error, std::abs(predicted[k] - sums[k]));
     const double exact = sums[k] + problem.linear[variables[k]];
     const double error = std::abs(exact - sample.gradient[k]);
     const bool is_settled =
@@ -59,12 +68,14 @@ Task spot_check(const PosedProblem& problem, const Run& run, SpotCheck& check) {
   }
 }
 
-bool prediction_needs_double(const PosedProblem& problem, const Run& run, double wanted) {
-  if (run.rounding.precise() || run.tuning.audit.error_safety * run.rounding.noise() > wanted) return true;
+bool prediction_needs_double(const PosedProblem& problem, const Run& run, double error, double wanted) {
+  if (run.rounding.precise() ||
+      run.tuning.audit.error_safety * std::max(error, run.rounding.noise()) > wanted)
+    return true;
   // The support vectors alone may be close enough together for dot products, which the check has not tried.
   if (!run.space.uses_differences(false) || run.space.always_uses_differences()) return false;
   const double size = std::sqrt(dot(problem.beta.data(), problem.beta.data(), problem.size()));
-  return dot_product_magnitude * roundoff<float> * size > wanted;
+  return dot_product_magnitude * run.space.length_factor() * roundoff<float> * size > wanted;
 }
 
 }  // namespace
@@ -79,9 +90,10 @@ Task audit(const PosedProblem& problem, const Run& run, bool last_attempt, Solut
   const Survey survey = problem.survey();
   const double wanted = goal.wanted(survey.middles());
   const double outlier = rounding.magnitudes().outlier_factor();
-  const bool is_safe = outlier * std::max(tuning.typical_safety * rounding.sum_noise(),
-                                          tuning.error_safety * rounding.worst_noise()) <
-                       wanted;
+  const bool is_safe =
+      outlier * std::max(tuning.typical_safety * rounding.sum_noise(),
+                         tuning.error_safety * run.space.length_factor() * rounding.worst_noise()) <
+      wanted;
   SpotCheck check;
   if (interrupted || !is_safe) co_await spot_check(problem, run, check);
 
@@ -90,8 +102,10 @@ Task audit(const PosedProblem& problem, const Run& run, bool last_attempt, Solut
   // With nothing better to turn to, only the promise must be kept.
   const double allowed = last_attempt ? goal.promised(survey.middles()) : wanted;
   const double margin = goal.unit == Goal::Unit::margin ? margin_of(survey.middles()) : infinity;
-  const bool resolved = margin > 0 && !stopping.overflowed() && survey.gap() <= allowed &&
-                        tuning.error_safety * check.error <= allowed &&
+  // One class moves its boundary out by half of what is allowed, and that must cover every error.
+  const double share = goal.unit == Goal::Unit::bias ? 0.5 : 1;
+  const bool resolved = margin > 0 && !stopping.overflowed() && !stopping.margin_vanishes(1) &&
+                        survey.gap() <= allowed && tuning.error_safety * check.error <= share * allowed &&
                         (precise ? tuning.noise_safety * noise : rounding.noise()) <= allowed;
 
   Verdict verdict = Verdict::optimal;
@@ -104,9 +118,6 @@ Task audit(const PosedProblem& problem, const Run& run, bool last_attempt, Solut
     co_return;
   } else if (precise && stopping.margin_vanishes(1)) {
     verdict = Verdict::not_separable;
-  } else if (precise && !resolved && stopping.work_left() < 0) {
-    run.paths.record(Path::thin_margin);
-    verdict = Verdict::not_separable;
   } else if (!resolved && stopping.steps_left() <= 0) {
     verdict = Verdict::iteration_limit;
   } else if (!resolved) {
@@ -117,9 +128,11 @@ Task audit(const PosedProblem& problem, const Run& run, bool last_attempt, Solut
   run.budget.charge(work::sweep(problem.size()));
   co_await run.budget;
   solution = Solution::of(verdict, problem, problem.biases(), problem.objective());
-  solution.rounding = std::min(rounding_bound * std::max(check.error, noise), allowed / 2);
+  const double worst = std::max({check.error, noise, outlier * rounding.worst_noise()});
+  solution.rounding = std::min(rounding_bound * run.space.length_factor() * worst,
+                               (precise ? goal.promised(survey.middles()) : allowed) / 2);
   solution.precise = precise && run.settled_error == 0;
-  solution.needs_double = prediction_needs_double(problem, run, wanted);
+  solution.needs_double = prediction_needs_double(problem, run, check.prediction_error, share * wanted);
 }
 
 }  // namespace widemargin

@@ -52,7 +52,6 @@ class WorkingSets {
       co_await run_smo<float>(std::move(places), gap);
     }
     co_await apply();
-    run_.stopping.record_work(work_);
     if (method == Method::active_set) {
       run_.race.record_active_set(gain_, work_);
     } else {
@@ -125,8 +124,7 @@ class WorkingSets {
       spend(work::admission(method.basis_size(), rows.width()));
       co_await run_.budget;
     }
-    const double limit =
-        std::min(std::max(allowance, race.steps_per_factor * work_), run_.stopping.work_left());
+    const double limit = std::max(allowance, race.steps_per_factor * work_);
     for (int left = tuning_.steps_per_variable * set_.size();
          left > 0 && work_ < limit && run_.stopping.may_step(target_) && method.step(gap); --left) {
       run_.stopping.count_steps(1);

@@ -25,6 +25,8 @@ struct Goal {
   double least_share = 0;
   /// f is held to no less than this share of the bias.
   double bias_resolution = 0;
+  /// Hulls whose ‖w‖² is no more than this have no margin.
+  double least_norm = 0;
 
   /// The gap at which f is within `tol`.
   [[nodiscard]] double promised(const Biases& biases) const {

@@ -135,7 +135,7 @@ class PrimalView {
     double terms = std::abs(w.back());
     for (int c = 0; c < columns; ++c) terms += std::abs(w[c]) * sizes[c] / sizes.back();
     solution = with_weights(std::move(w), problem_.biases());
-    solution.rounding = rounding_bound * terms;
+    solution.rounding = rounding_bound * std::sqrt(run_.space.length_factor()) * terms;
   }
 
   [[nodiscard]] Solution with_weights(std::vector<double> x, const Biases& biases) const {

@@ -16,8 +16,7 @@ Task refine(PosedProblem& problem, const Rounding& rough, Run& run) {
   const int rows = count(problem.points);
   double error = tuning.estimate_safety * outlier_factor * rough.sum_noise();
   std::vector<bool> is_exact(rows);
-  // A margin that has been given up needs no better gradient.
-  while (!run.budget.expired() && run.stopping.work_left() >= 0) {
+  while (!run.budget.expired()) {
     const Survey survey = problem.survey();
     std::vector<int> places;
     bool are_settled = true;
@@ -42,7 +41,7 @@ Task refine(PosedProblem& problem, const Rounding& rough, Run& run) {
       error = std::max(error, run.tuning.audit.error_safety * outlier_factor * std::abs(exact - gradient));
       gradient = exact;
     }
-    run.stopping.restart(problem, false, run.sample_depth > 0);
+    run.stopping.restart(problem, false);
     co_await descend_shrinking(problem, variables, {problem.goal}, run);
   }
   run.settled_error = error;

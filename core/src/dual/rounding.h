@@ -84,8 +84,6 @@ class Rounding {
   /// Whether β has been far larger than it is now, and has left its rounding behind.
   [[nodiscard]] bool has_shrunk() const { return largest_squares_ > shrinkage * squares_; }
   [[nodiscard]] bool overflowed() const { return !std::isfinite(squares_); }
-  /// Σβ², with each point counted by its magnitude over a typical one.
-  [[nodiscard]] double sum_of_squares() const { return squares_ / magnitudes_.typical; }
   /// Σ |β| × the size of a point's kernel values.
   [[nodiscard]] double size() const { return sizes_; }
 

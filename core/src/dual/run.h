@@ -19,7 +19,7 @@ struct Run : Resources {
   Run(const Resources& resources, double max_iterations)
       : Resources(resources),
         race(tuning.race),
-        stopping(*this, space, rounding, race, max_iterations),
+        stopping(*this, rounding, race, max_iterations),
         progress(budget) {}
   Run(const Run&) = delete;
 

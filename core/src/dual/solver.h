@@ -66,11 +66,6 @@ class Solver {
     }
   }
 
-  /// Lets the next problem start in single precision, for one that has little to do with the last.
-  void forget_precision() {
-    if (std::exchange(precise_, false)) cache_.reset();
-  }
-
  private:
   /// Sums of kernel values much larger than this would overflow.
   static constexpr double largest_magnitude = 1e300;
@@ -105,7 +100,7 @@ class Solver {
     problem.add_to_gradient(sums);
     run.rounding = Rounding(run.space, problem, precise_, magnitudes_);
     run.settled_error = 0;
-    run.stopping.restart(problem, plan_.in_weights, run.sample_depth > 0);
+    run.stopping.restart(problem, plan_.in_weights);
     run.budget.charge(work::sweep(problem.size()));
     co_await run.budget;
   }

@@ -38,29 +38,18 @@ class Patience {
 class Stopping {
  public:
   /// It reads the rounding and the race as they change.
-  Stopping(const Context& context, const Space& space, const Rounding& rounding, const Race& race,
-           double max_iterations)
-      : context_(&context),
-        space_(&space),
-        rounding_(&rounding),
-        race_(&race),
-        max_iterations_(max_iterations) {}
+  Stopping(const Context& context, const Rounding& rounding, const Race& race, double max_iterations)
+      : context_(&context), rounding_(&rounding), race_(&race), max_iterations_(max_iterations) {}
 
   /// Starts again from a fresh gradient. `has_recourse` says whether something more accurate than double
-  /// precision can follow, and `is_sample` whether the problem is only a start for another.
-  void restart(const PosedProblem& problem, bool has_recourse, bool is_sample) {
+  /// precision can follow.
+  void restart(const PosedProblem& problem, bool has_recourse) {
     goal_ = problem.goal;
     objective_ = problem.objective();
     stalled_ = false;
     has_recourse_ = has_recourse;
-    const Tuning::ThinMargin& tuning = context_->tuning.thin_margin;
-    patience_ = std::max(tuning.least_work, tuning.work_per_pair * square(problem.size()));
-    // A hard margin was asked for, however thin.
-    if (!problem.is_bounded()) patience_ = infinity;
-    if (is_sample) patience_ = 0;
   }
 
-  void record_work(double work) { work_ += work; }
   void count_steps(double steps) { iterations_ += steps; }
   void record_gain(double gain) { objective_ -= gain; }
   /// Ends every descent until the next `restart`.
@@ -81,22 +70,14 @@ class Stopping {
   }
   [[nodiscard]] bool overflowed() const { return !std::isfinite(objective_) || rounding_->overflowed(); }
 
-  /// Finite once the margin is known to be thin: see `Tuning::ThinMargin`.
-  [[nodiscard]] double work_left() const {
-    if (goal_.unit != Goal::Unit::margin) return infinity;
-    const Tuning::ThinMargin& thin = context_->tuning.thin_margin;
-    const double share =
-        std::min(thin.rayleigh_quotient * rounding_->sum_of_squares(), thin.distance_squared);
-    return std::abs(2 * objective_) <= share * space_->spread() ? patience_ - work_ : infinity;
-  }
-
-  /// Whether two hulls are closer than `factor` times the least ‖w‖² that can be resolved.
+  /// Whether two hulls are closer than the goal allows, or than `factor` times the least ‖w‖² that can be
+  /// resolved.
   [[nodiscard]] bool margin_vanishes(double factor) const {
     if (goal_.unit != Goal::Unit::margin) return false;
     // f is divided by about ‖w‖², and a sum of kernel values is out by a few roundings.
     constexpr double sum_error = 8 * roundoff<double>;
     const double resolution = sum_error / std::max(goal_.tol, context_->tuning.audit.margin_tol);
-    return std::abs(2 * objective_) <= factor * resolution * rounding_->size();
+    return std::abs(2 * objective_) <= std::max(goal_.least_norm, factor * resolution * rounding_->size());
   }
 
   /// Whether going on is of no use, whatever the gap.
@@ -110,7 +91,7 @@ class Stopping {
       most_noise = context_->tuning.audit.hopeless_tols * std::max(goal_.tol, wanted);
     }
     return stalled_ || rounding_->noise() > most_noise || !may_step(target) || overflowed() ||
-           margin_vanishes(1) || work_left() < 0;
+           margin_vanishes(1);
   }
 
   [[nodiscard]] bool has_ended(const Target& target, const Survey& survey) const {
@@ -119,16 +100,12 @@ class Stopping {
 
  private:
   const Context* context_;
-  const Space* space_;
   const Rounding* rounding_;
   const Race* race_;
   double max_iterations_;
   /// That of the posed problem.
   Goal goal_;
   bool has_recourse_ = false;
-  /// The work after which a thin margin is given up.
-  double patience_ = infinity;
-  double work_ = 0;
   double iterations_ = 0;
   double objective_ = 0;
   bool stalled_ = false;

@@ -211,7 +211,7 @@ void evaluate(Evaluator& evaluator, std::span<const Expansion> expansions, const
 }
 
 Task add_expansion(const Space& space, const Expansion& expansion, bool precise, std::span<const int> rows,
-                   double* sums, Budget& budget) {
+                   double* sums, Budget& budget, Queries queries) {
   const double cells_per_point = std::max(32.0, space.points().entries_per_row());
   const int terms = count(expansion.support);
   const int most_terms = space.kernel() == KernelName::linear
@@ -220,7 +220,8 @@ Task add_expansion(const Space& space, const Expansion& expansion, bool precise,
   const auto receive = [sums](int first, int size, const void* results) {
     for (int r = 0; r < size; ++r) sums[first + r] += static_cast<const double*>(results)[r];
   };
-  Pass pass{.kind = PassKind::sums, .precise = precise, .rows = {rows.begin(), rows.end()}};
+  Pass pass{
+      .kind = PassKind::sums, .precise = precise, .rows = {rows.begin(), rows.end()}, .queries = queries};
   for (int first = 0; first < terms; first += most_terms) {
     const int last = std::min(terms, first + most_terms);
     pass.terms = {{expansion.support.begin() + first, expansion.support.begin() + last},

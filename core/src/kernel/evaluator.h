@@ -34,7 +34,7 @@ inline constexpr int rows_after_expiry = 128;
 
 /// sums[r] += `expansion` at the space's member rows[r], in slices.
 Task add_expansion(const Space& space, const Expansion& expansion, bool precise, std::span<const int> rows,
-                   double* sums, Budget& budget);
+                   double* sums, Budget& budget, Queries queries = Queries::members);
 
 /// Whether a ‖w‖² from kernel values in single or double precision is within a hundredth of the truth.
 bool norm_is_resolved(const Space& space, const Expansion& expansion, bool precise, double norm_squared);

@@ -60,8 +60,7 @@ double refine(const Points& points, std::span<const int> rows, double guess) {
   return products / squares;
 }
 
-}  // namespace
-
+/// Whether these rows are long and full enough for integers to be quicker.
 bool suits_integers(const Points& points, std::span<const int> rows, const Tuning::Lattice& tuning) {
   int entries = 0;
   int pairs = 0;
@@ -73,6 +72,8 @@ bool suits_integers(const Points& points, std::span<const int> rows, const Tunin
   }
   return points.entries_per_row() >= tuning.least_entries && pairs <= tuning.most_pairs_per_entry * entries;
 }
+
+}  // namespace
 
 double lattice_step(const Points& points, std::span<const int> rows, const Tuning::Lattice& tuning) {
   if (!suits_integers(points, rows, tuning)) return 0;

@@ -38,10 +38,9 @@ template <class T>
   offsets_ = Buffer<T>(width(), 0);
   for (int lane = 0; lane < size_; ++lane)
     offsets_[lane] = static_cast<T>(space.points().offsets[points[lane]]);
-  const bool is_whole = queries == Queries::rough || (queries == Queries::members && space.step() > 0);
   if (space.is_wide()) {
     pack_index(points);
-  } else if (allows_integers && is_whole) {
+  } else if (allows_integers && queries == Queries::members && space.step() > 0) {
     integers_.emplace(space.points(), points, root_scale_, false, space.step());
   } else {
     tiles_.emplace(space.points(), points, root_scale_, differences);

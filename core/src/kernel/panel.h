@@ -16,9 +16,8 @@
 
 namespace widemargin {
 
-/// The rows that a panel will be given. Only a space's own members are known to lie on its lattice. `rough`
-/// ones are rounded to integers, as the panel's points then are.
-enum class Queries : std::uint8_t { any, members, rough };
+/// The rows that a panel will be given. Only a space's own members are known to lie on its lattice.
+enum class Queries : std::uint8_t { any, members };
 
 template <class T>
 class Panel {

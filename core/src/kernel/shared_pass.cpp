@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "kernel/evaluator.h"
-#include "kernel/panel.h"
 
 namespace widemargin {
 namespace {
@@ -17,8 +16,7 @@ constexpr double piece_work = 4e5;
 constexpr int least_shared_pieces = 4;
 
 PassWork sums_of(const Space& space, const Pass& pass) {
-  const std::shared_ptr evaluator =
-      Evaluator::create(space, {&pass.terms, 1}, pass.precise, Queries::members);
+  const std::shared_ptr evaluator = Evaluator::create(space, {&pass.terms, 1}, pass.precise, pass.queries);
   const auto compute = [&space, evaluator, sums = std::vector<double>()](std::span<const int> rows) mutable {
     sums.assign(rows.size(), 0);
     evaluator->add(space.points(), rows, sums.data());
@@ -30,7 +28,7 @@ PassWork sums_of(const Space& space, const Pass& pass) {
 /// Each row's values are padded to the width of a panel.
 template <class T>
 PassWork values_of(const Space& space, const Pass& pass) {
-  const auto panel = std::make_shared<Panel<T>>(space, pass.terms.support, Queries::members);
+  const auto panel = std::make_shared<Panel<T>>(space, pass.terms.support, pass.queries);
   const auto compute = [&space, panel, values = std::vector<T>()](std::span<const int> rows) mutable {
     values.resize(rows.size() * panel->width());
     std::vector<T*> out(rows.size());
@@ -90,8 +88,9 @@ bool PassSharing::accept(int number, int piece, const void* results) {
 std::vector<double> PassSharing::offer() const {
   const Pass& pass = *offer_;
   std::vector<double> numbers;
-  for (const int number : {count(received_), static_cast<int>(pass.kind), static_cast<int>(pass.precise),
-                           pass.piece_rows, count(pass.terms.support), count(pass.terms.coef)})
+  for (const int number :
+       {count(received_), static_cast<int>(pass.kind), static_cast<int>(pass.precise), pass.piece_rows,
+        static_cast<int>(pass.queries), count(pass.terms.support), count(pass.terms.coef)})
     numbers.push_back(number);
   for (const int point : pass.terms.support) numbers.push_back(point);
   for (const double coef : pass.terms.coef) numbers.push_back(coef);
@@ -102,7 +101,10 @@ std::vector<double> PassSharing::offer() const {
 void PassSharing::take_up(std::span<const double> offer) {
   auto next = offer.begin() + 1;
   const auto integer = [&next] { return static_cast<int>(*next++); };
-  taken_ = {.kind = static_cast<PassKind>(integer()), .precise = integer() != 0, .piece_rows = integer()};
+  taken_ = {.kind = static_cast<PassKind>(integer()),
+            .precise = integer() != 0,
+            .piece_rows = integer(),
+            .queries = static_cast<Queries>(integer())};
   taken_.terms.support.resize(integer());
   taken_.terms.coef.resize(integer());
   for (int& point : taken_.terms.support) point = integer();

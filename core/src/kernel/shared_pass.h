@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "kernel/panel.h"
 #include "kernel/space.h"
 #include "support/task.h"
 #include "widemargin/helper_link.h"
@@ -28,6 +29,8 @@ struct Pass {
   std::vector<int> rows;
   /// How many rows each piece has, but for the last.
   int piece_rows = 0;
+  /// `any` computes as prediction will.
+  Queries queries = Queries::members;
 };
 
 /// Computes rows of one pass, whose results last until the next call.

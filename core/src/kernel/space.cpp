@@ -18,6 +18,8 @@ constexpr int most_difference_columns = 3;
 /// A dot product loses about γ‖x′‖² roundings to cancellation. These many are too many in each precision.
 constexpr double most_cancelled_single = 30;
 constexpr double most_cancelled_double = 1000;
+/// A dot product of a few distinct values was found to lose a further rounding for each so many entries.
+constexpr double entries_per_rounding = 32;
 /// The work of φ, and how many entries of a dot product make a unit of work.
 constexpr double function_work = 0.5;
 constexpr double entries_per_work = 24;
@@ -38,17 +40,14 @@ Space::Space(Frame frame, Points points, std::span<const int> rows)
   if constexpr (!can_train) return;
   magnitudes_.resize(points_.matrix.rows);
   for (const int row : rows)
-    magnitudes_[row] = static_cast<float>(std::min(magnitude(points_, row, false), 1e38));
+    magnitudes_[row] = static_cast<float>(std::min(work_out_magnitude(row, false), 1e38));
 }
 
 bool Space::look_for_lattice(std::span<const int> rows, const Tuning::Lattice& tuning) {
-  if (uses_tile_products()) step_ = lattice_step(points_, rows, tuning);
+  const bool has_tile_products = kernel() != KernelName::precomputed && kernel() != KernelName::linear &&
+                                 !wide_ && !uses_differences(false);
+  if (has_tile_products) step_ = lattice_step(points_, rows, tuning);
   return step_ > 0;
-}
-
-bool Space::uses_tile_products() const {
-  return kernel() != KernelName::precomputed && kernel() != KernelName::linear && !wide_ &&
-         !uses_differences(false);
 }
 
 bool Space::always_uses_differences() const {
@@ -63,9 +62,9 @@ bool Space::uses_differences(bool precise) const {
   return precise ? gamma * largest_norm_ > most_cancelled_double : gamma * mean_norm_ > most_cancelled_single;
 }
 
-double Space::magnitude(const Points& from, int point, bool precise) const {
-  if (kernel() == KernelName::precomputed) return std::abs(frame_.diagonal(from, point));
-  const double argument = (frame_.scale() * from.norms[point]) + (2 * std::abs(from.offsets[point]));
+double Space::work_out_magnitude(int point, bool precise) const {
+  if (kernel() == KernelName::precomputed) return std::abs(frame_.diagonal(points_, point));
+  const double argument = (frame_.scale() * points_.norms[point]) + (2 * std::abs(points_.offsets[point]));
   const int degree = frame_.kernel().degree;
   switch (kernel()) {
     case KernelName::poly:
@@ -79,6 +78,10 @@ double Space::magnitude(const Points& from, int point, bool precise) const {
     default:
       return argument;
   }
+}
+
+double Space::length_factor() const {
+  return kernel() == KernelName::precomputed ? 1 : 1 + (points_.entries_per_row() / entries_per_rounding);
 }
 
 double Space::spread() const {

@@ -23,8 +23,6 @@ class Space {
 
   /// Whether panels hold an inverted index in place of every cell.
   [[nodiscard]] bool is_wide() const { return wide_; }
-  /// Whether single precision takes its values from the dot products of whole tiles.
-  [[nodiscard]] bool uses_tile_products() const;
   /// The step of the members' lattice, or 0.
   [[nodiscard]] double step() const { return step_; }
   /// Whether RBF values come from Σ(x − z)². It costs more than dot products, but does not cancel.
@@ -34,10 +32,10 @@ class Space {
 
   /// k(x, z) is computed to within about roundoff × √(magnitude(x) magnitude(z)).
   [[nodiscard]] double magnitude(int point, bool precise) const {
-    return precise ? magnitude(points_, point, true) : magnitudes_[point];
+    return precise ? work_out_magnitude(point, true) : magnitudes_[point];
   }
-  /// The same for a point that is not a member.
-  [[nodiscard]] double magnitude(const Points& from, int point, bool precise) const;
+  /// How many times that a long dot product can be out, since equal terms round alike.
+  [[nodiscard]] double length_factor() const;
   /// A typical ‖φ(x) − φ(z)‖², to within a small factor.
   [[nodiscard]] double spread() const;
   /// The mean |k(x, x)|.
@@ -46,6 +44,8 @@ class Space {
   [[nodiscard]] double cost() const;
 
  private:
+  [[nodiscard]] double work_out_magnitude(int point, bool precise) const;
+
   Frame frame_;
   Points points_;
   /// In single precision, where they are needed most often.
@@ -56,9 +56,6 @@ class Space {
   double largest_norm_ = 0;
   double mean_diagonal_ = 0;
 };
-
-/// Whether these rows are long and full enough for integers to be quicker.
-bool suits_integers(const Points& points, std::span<const int> rows, const Tuning::Lattice& tuning);
 
 /// The step of these rows, to within single precision. It is 0 if they have none, if their dot products could
 /// overflow, or if integers would be no quicker.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstring>
 
 #include "support/simd.h"
@@ -13,7 +12,6 @@ namespace {
 using simd::lanes;
 using simd::tile;
 using simd::Vector;
-using Words = std::uint32_t __attribute__((vector_size(16)));
 using Shorts = std::int16_t __attribute__((vector_size(16)));
 
 /// Dense rows go this many together against this many vectors of a tile. That fills the registers, and loads
@@ -23,19 +21,13 @@ constexpr int group_vectors = 2;
 /// Every row passes over a stretch of tiles of this size while that is in the fastest cache.
 constexpr int stretch_bytes = 24 << 10;
 
-Vector<float> to_floats(Vector<std::int32_t> v) { return __builtin_convertvector(v, Vector<float>); }
-
-/// A hash of each counter, spread evenly over ±2³¹.
-Vector<float> noise(Words counters) {
-  counters = (counters ^ (counters >> 15U)) * 0x2c1b3c6dU;
-  return to_floats(std::bit_cast<Vector<std::int32_t>>((counters ^ (counters >> 13U)) * 0x297a2d39U));
-}
-
 /// cells = scale × row, with its zeros.
 template <class T>
 void write_cells(Row row, double scale, int columns, T* cells) {
   if (row.indices == nullptr && row.size == columns) {
-    for (int c = 0; c < columns; ++c) cells[c] = static_cast<T>(row.values[c] * scale);
+    int c = 0;
+    for (; c + 2 <= columns; c += 2) simd::store_pair(cells + c, simd::load(row.values + c) * scale);
+    if (c < columns) cells[c] = static_cast<T>(row.values[c] * scale);
     return;
   }
   std::fill_n(cells, columns, T{0});
@@ -53,12 +45,11 @@ template <class Cell>
     return simd::load(offsets) + query.offset;
 }
 
-[[gnu::always_inline]] inline auto last_sum(auto sum, const float* steps, const auto* offsets,
-                                            const auto& query) {
+[[gnu::always_inline]] inline auto last_sum(auto sum, float unit, const auto* offsets, const auto& query) {
   if constexpr (!std::is_same_v<decltype(sum), Vector<std::int32_t>>)
     return sum;
   else
-    return (to_floats(sum) * (simd::load(steps) * query.step)) + (simd::load(offsets) + query.offset);
+    return (__builtin_convertvector(sum, Vector<float>) * unit) + (simd::load(offsets) + query.offset);
 }
 
 }  // namespace
@@ -69,13 +60,13 @@ Tiles<Cell>::Tiles(const Points& from, std::span<const int> points, double scale
     : scale_(scale),
       differences_(differences),
       step_(step),
+      unit_(static_cast<float>(square(step * scale))),
       length_(integral ? (from.matrix.columns + 1) / 2 : from.matrix.columns),
       unrounded_(integral ? round_up(from.matrix.columns, lanes<float>) : 0, 0),
-      steps_(round_up(count(points), tile<Cell>), 0),
       tiles_(static_cast<std::size_t>(length_) * round_up(count(points), tile<Cell>), 0),
       groups_(length_ + 1) {
   for (int lane = 0; lane < count(points); ++lane) {
-    steps_[lane] = write(from, points[lane], groups_.data());
+    write(from, points[lane], groups_.data());
     Cell* cells =
         &tiles_[(static_cast<std::size_t>(length_) * (lane - (lane % tile<Cell>))) + (lane % tile<Cell>)];
     for (int c = 0; c < length_; ++c) cells[c * tile<Cell>] = groups_[c];
@@ -83,29 +74,20 @@ Tiles<Cell>::Tiles(const Points& from, std::span<const int> points, double scale
 }
 
 template <class Cell>
-float Tiles<Cell>::write(const Points& from, int point, Cell* cells) {
+void Tiles<Cell>::write(const Points& from, int point, Cell* cells) {
   const int columns = from.matrix.columns;
   if constexpr (!integral) {
     write_cells(from.row(point), scale_, columns, cells);
-    return 1;
+    return;
   }
-  const bool is_exact = step_ > 0;
-  const double step = is_exact ? step_ : std::sqrt(from.norms[point]) / rounded_length;
-  const float* unrounded = unrounded_.data();
-  write_cells(from.row(point), step > 0 ? 1 / step : 0, columns, unrounded_.data());
-  // An odd multiple of the golden ratio takes the counters through every word.
-  constexpr std::uint32_t stride = 0x9e3779b9U;
-  Words counters = (Words{0, 1, 2, 3} + seed_) * stride;
-  seed_ += columns;
-  for (int c = 0; c < columns; c += lanes<float>, counters += lanes<float> * stride) {
-    Vector<float> steps = simd::load(unrounded + c);
-    if (!is_exact) steps += noise(counters) * 0x1p-32F;
+  float* steps = unrounded_.data();
+  write_cells(from.row(point), 1 / step_, columns, steps);
+  for (int c = 0; c < columns; c += lanes<float>) {
     // Adding 1.5 × 2²³ leaves the nearest integer in the low bits.
-    const auto halves = std::bit_cast<Shorts>(steps + 0x1.8p23F);
+    const auto halves = std::bit_cast<Shorts>(simd::load(steps + c) + 0x1.8p23F);
     const Shorts packed = __builtin_shufflevector(halves, halves, 0, 2, 4, 6, 0, 2, 4, 6);
     std::memcpy(cells + (c / 2), &packed, sizeof packed / 2);
   }
-  return static_cast<float>(step * scale_);
 }
 
 template <class Cell>
@@ -120,7 +102,7 @@ void Tiles<Cell>::load(const Points& from, std::span<const int> rows) {
     const Row row = from.row(rows[r]);
     Cell* cells = &groups_[std::min(r, grouped_) * length_];
     const bool is_written = integral || differences_ || r < grouped_;
-    const float step = is_written ? write(from, rows[r], cells) : 1;
+    if (is_written) write(from, rows[r], cells);
     for (int k = 0; !is_written && k < row.size; ++k)
       *entry++ = {static_cast<Cell>(row.values[k] * scale_), row.column(k) * tile<Cell>};
     // A difference needs the zeros too.
@@ -128,8 +110,7 @@ void Tiles<Cell>::load(const Points& from, std::span<const int> rows) {
       *entry = {cells[c], c * tile<Cell>};
       entry += static_cast<int>(!integral || cells[c] != 0);
     }
-    queries_[r] = {step, static_cast<Value>(from.offsets[rows[r]]),
-                   static_cast<int>(entry - entries_.data())};
+    queries_[r] = {static_cast<Value>(from.offsets[rows[r]]), static_cast<int>(entry - entries_.data())};
   }
 }
 
@@ -154,8 +135,7 @@ template <class Cell>
     for (const Cell *x = &groups_[query * length], *end = x + length; x != end; ++x, z += tile<Cell>)
       each([&](auto& sum, int r, int v) { sum += simd::product(simd::load(z + v), x[r * length]); });
     each([&](auto& sum, int r, int v) {
-      simd::store(out[query + r] + shift + v,
-                  last_sum(sum, &steps_[lane + v], offsets + lane + v, queries[r]));
+      simd::store(out[query + r] + shift + v, last_sum(sum, unit_, offsets + lane + v, queries[r]));
     });
   }
 }
@@ -167,7 +147,6 @@ void Tiles<Cell>::row_arguments(int query, int first, int last, const Value* off
   const std::span entries(entries_.data() + (query == 0 ? 0 : queries_[query - 1].end),
                           entries_.data() + own.end);
   const Cell* cells = &tiles_[static_cast<std::size_t>(length_) * first];
-  const float* steps = steps_.data();
   for (const int stride = length_ * tile<Cell>; first < last;
        first += tile<Cell>, cells += stride, out += tile<Cell>) {
     std::array<Vector<Cell>, simd::tile_vectors> sums{};
@@ -186,7 +165,7 @@ void Tiles<Cell>::row_arguments(int query, int first, int last, const Value* off
     }
 #pragma GCC unroll 6
     for (int v = 0, lane = 0; v < simd::tile_vectors; ++v, lane += lanes<Cell>)
-      simd::store(out + lane, last_sum(sums[v], steps + first + lane, offsets + first + lane, own));
+      simd::store(out + lane, last_sum(sums[v], unit_, offsets + first + lane, own));
   }
 }
 

@@ -1,12 +1,9 @@
 // Points packed for dot products: a tile of them at a time, and within it column by column.
 //
 // A cell is a floating-point number, or a pair of 16-bit integers, of which a vector multiplies eight at
-// once. On a lattice those are exact. Any other row is rounded to a step of its own, up or down at random in
-// proportion to its distance from each. The errors are then independent and have no bias, as Hoeffding's
-// bound needs.
+// once. Those serve rows on a lattice, where they are exact.
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -16,16 +13,13 @@
 
 namespace widemargin {
 
-/// The length in steps of a row that is rounded. No entry or dot product can then overflow.
-inline constexpr double rounded_length = 32000;
-
 template <class Cell>
 class Tiles {
   static constexpr bool integral = std::is_integral_v<Cell>;
   using Value = std::conditional_t<integral, float, Cell>;
 
  public:
-  /// Every row counts `scale` times its size. For integers, `step` is that of the lattice, or 0 to round.
+  /// Every row counts `scale` times its size. For integers, `step` is that of the lattice.
   Tiles(const Points& from, std::span<const int> points, double scale, bool differences, double step = 0);
 
   void load(const Points& from, std::span<const int> rows);
@@ -40,14 +34,13 @@ class Tiles {
   };
 
   struct Query {
-    float step;
     Value offset;
     /// Where its entries end, unless it is in a group.
     int end;
   };
 
-  /// Writes `length_` cells and may spoil one more. Returns what an integer stands for.
-  float write(const Points& from, int point, Cell* cells);
+  /// Writes `length_` cells and may spoil one more.
+  void write(const Points& from, int point, Cell* cells);
   void group_arguments(int query, int first, int last, const Value* offsets, Value* const* out,
                        int shift) const;
   template <bool Differences>
@@ -56,11 +49,11 @@ class Tiles {
   double scale_;
   bool differences_;
   double step_;
+  /// What a product of integers stands for.
+  float unit_;
   /// How many cells a row has.
   int length_;
-  std::uint32_t seed_ = 0;
   Buffer<float> unrounded_;
-  Buffer<float> steps_;
   Buffer<Cell> tiles_;
 
   std::vector<Query> queries_;

@@ -1,7 +1,6 @@
 // The f of every machine of a model, packed for many rows.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
@@ -27,12 +26,7 @@ class DecisionFunctions {
 
   virtual ~DecisionFunctions() = default;
 
-  /// If only the `winner` of the vote is needed, the values may be any that give the same one.
-  enum class Need : std::uint8_t { values, winner };
-
-  virtual void evaluate(Matrix X, Need need, const Visitor& visit) = 0;
-  /// How many rows rough values have settled.
-  [[nodiscard]] virtual double screened_rows() const { return 0; }
+  virtual void evaluate(Matrix X, const Visitor& visit) = 0;
   /// Only hyperplanes have one.
   [[nodiscard]] virtual LinearForm linear_form(int /*machine*/) const { return {}; }
   [[nodiscard]] virtual double norm_squared(int machine) const = 0;

@@ -68,6 +68,7 @@ void evaluate_tile(Row row, const Weight* w, int stride, const double* constants
   std::array<std::array<Pair, Pairs>, Rows> sums{};
   for (int entry = 0; entry < row.size; ++entry) {
     const Weight* weights = w + ((Rows > 1 ? entry : row.column(entry)) * stride);
+#pragma GCC unroll 6
     for (int p = 0; p < Pairs; ++p) {
       const Pair pair = simd::load_pair(weights + (2 * p));
       for (int r = 0; r < Rows; ++r) sums[r][p] += row.values[(r * row.size) + entry] * pair;
@@ -148,7 +149,7 @@ class Hyperplanes final : public DecisionFunctions {
     doubles_ = interleaved(model.machines, &Expansion::weights, stride_);
   }
 
-  void evaluate(Matrix X, Need /*need*/, const Visitor& visit) override {
+  void evaluate(Matrix X, const Visitor& visit) override {
     const int slice =
         std::min({rows_per_visit(machines_), frame_ ? frame_->rows_per_slice(X) : X.rows, X.rows});
     Points points = frame_ ? frame_->prepare(X, slice) : Points{};

@@ -8,8 +8,6 @@
 namespace widemargin {
 namespace {
 
-using Need = DecisionFunctions::Need;
-
 std::unique_ptr<DecisionFunctions> functions_of(Model model) {
   if (model.kernel.name != KernelName::linear) return DecisionFunctions::kernel_sums(std::move(model));
   // So a linear model predicts the same bits whether or not its support vectors were saved.
@@ -43,7 +41,7 @@ template <class Finish>
 std::vector<double> Predictor::map_rows(Matrix X, int width, Finish finish) {
   std::vector<double> results(static_cast<std::size_t>(X.rows) * width);
   std::span<double> unwritten = results;
-  functions_->evaluate(std::move(X), Need::values, [&](std::span<const double> values) {
+  functions_->evaluate(std::move(X), [&](std::span<const double> values) {
     for (; !values.empty(); values = values.subspan(machine_count_), unwritten = unwritten.subspan(width))
       finish(values.first(machine_count_), unwritten.first(width));
   });
@@ -68,15 +66,12 @@ std::vector<double> Predictor::class_scores(Matrix X) {
 std::vector<double> Predictor::classify(Matrix X) {
   std::vector<double> classes(X.rows);
   double* unwritten = classes.data();
-  const bool votes = rule_.sigmoids.empty() && !rule_.one_vs_rest;
-  functions_->evaluate(std::move(X), votes ? Need::winner : Need::values,
-                       [&](std::span<const double> values) {
-                         unwritten = classify_rows(rule_, machine_count_, values, unwritten);
-                       });
+  functions_->evaluate(std::move(X), [&](std::span<const double> values) {
+    unwritten = classify_rows(rule_, machine_count_, values, unwritten);
+  });
   return classes;
 }
 
-double Predictor::screened_rows() const { return functions_->screened_rows(); }
 LinearForm Predictor::linear_form(int machine) const { return functions_->linear_form(machine); }
 double Predictor::norm_squared(int machine) const { return functions_->norm_squared(machine); }
 

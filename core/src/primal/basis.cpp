@@ -6,11 +6,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
+#include <numeric>
 
 #include "kernel/evaluator.h"
 #include "kernel/panel.h"
 #include "primal/span.h"
 #include "support/dense.h"
+#include "support/order.h"
 
 namespace widemargin::primal {
 namespace {
@@ -188,6 +191,49 @@ Task choose_basis(const Context& context, const Space& space, BasisRequest reque
       basis.push_back(candidates[place]);
       co_await budget;
     }
+  }
+}
+
+/// Each column counts by its own size, since kernel values would lose the small ones.
+Task rebase(const Context& context, const Space& space, std::span<const int> candidates,
+            std::span<Machine> machines) {
+  const Points& points = space.points();
+  std::vector<double> squares(points.matrix.columns);
+  for (const int point : candidates) {
+    const Row row = points.row(point);
+    for (int entry = 0; entry < row.size; ++entry) squares[row.column(entry)] += square(row.values[entry]);
+  }
+  std::vector<std::vector<double>> axes;
+  const auto along_axes = [&axes](std::span<const double> x) {
+    std::vector<double> products(axes.size());
+    for (int j = 0; j < count(axes); ++j) products[j] = dot(axes[j], x);
+    return products;
+  };
+  Cholesky factor;
+  std::vector<int> basis;
+  for (int k = 1; k < count(candidates) && count(axes) < count(squares); ++k) {
+    const std::vector<double> x =
+        points.combine(std::array{candidates[k], candidates[0]}, std::array{1.0, -1.0});
+    for (int c = 0; double& value : axes.emplace_back(x))
+      value /= squares[c++] + std::numeric_limits<double>::min();
+    const std::vector<double> column = along_axes(x);
+    factor.append(column, std::sqrt(roundoff<double>) * column.back()) ? basis.push_back(candidates[k])
+                                                                       : axes.pop_back();
+    context.budget.charge(count(x) * (4.0 + count(axes)));
+    co_await context.budget;
+  }
+  basis.push_back(candidates[0]);
+  for (Machine& machine : machines) {
+    Expansion terms{basis, {}, machine.intercept, space.frame().weights(points, machine)};
+    terms.coef = along_axes(terms.weights);
+    factor.solve(terms.coef);
+    terms.coef.push_back(-std::accumulate(terms.coef.begin(), terms.coef.end(), 0.0));
+    static_cast<Expansion&>(machine) = in_row_order(terms);
+    machine.norm_squared = dot(terms.weights, terms.weights);
+    machine.violation = std::max(0.0, 1 - (machine.dual_objective / machine.primal_objective));
+    if (machine.status == Status::optimal) machine.status = Status::approximate;
+    context.budget.charge(square(count(basis)));
+    co_await context.budget;
   }
 }
 

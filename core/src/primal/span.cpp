@@ -47,7 +47,12 @@ Task Span::build(std::span<const int> candidates, double least) {
   penalised_ = width_ - 1;
   slice_ = batch;
   gram_ = &own_gram_;
+  reset_precision();
+}
 
+void Span::reset_precision() {
+  if (single_) return;
+  double_.reset();
   double largest = 0;
   for (const int row : rows_) largest = std::max(largest, space_->magnitude(row, false));
   context_->tuning.plan.suits_single(largest, largest) ? pack(single_) : pack(double_);

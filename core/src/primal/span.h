@@ -13,6 +13,7 @@
 #include "kernel/space.h"
 #include "primal/features.h"
 #include "support/context.h"
+#include "widemargin/training.h"
 
 namespace widemargin::primal {
 
@@ -37,6 +38,8 @@ class Span final : public Features {
   void focus(std::span<const int> examples) override;
   [[nodiscard]] double hidden_gap(std::span<const double> x, const Losses& losses) const override;
   bool use_double() override;
+  /// Goes back to the precision that the rows themselves need.
+  void reset_precision();
 
  private:
   static constexpr int batch = 8;
@@ -83,5 +86,10 @@ struct BasisRequest {
 
 /// Appends the chosen rows to `basis`, the most useful of each run first.
 Task choose_basis(const Context& context, const Space& space, BasisRequest request, std::vector<int>& basis);
+
+/// Under the linear kernel: keeps each machine's w, and writes it on as few of the `candidates` as span them
+/// all.
+Task rebase(const Context& context, const Space& space, std::span<const int> candidates,
+            std::span<Machine> machines);
 
 }  // namespace widemargin::primal

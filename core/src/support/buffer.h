@@ -16,7 +16,7 @@ class Buffer {
   Buffer() = default;
   /// Its values are not set.
   explicit Buffer(std::size_t size) : Buffer(new T[size + spare]) {}
-  Buffer(std::size_t size, T value) : Buffer(size) { std::fill_n(data_, size, value); }
+  [[gnu::always_inline]] Buffer(std::size_t size, T value) : Buffer(size) { std::fill_n(data_, size, value); }
   /// Empty if there is no memory for it.
   Buffer(std::size_t size, std::nothrow_t tag) : Buffer(new (tag) T[size + spare]) {}
 

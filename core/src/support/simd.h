@@ -114,14 +114,22 @@ inline Vector<double> high_half(Vector<float> v) {
   return low_half(__builtin_shufflevector(v, v, 2, 3, 2, 3));
 }
 
+using Singles = float __attribute__((vector_size(8)));
+
 /// Two values, in double precision.
 inline Vector<double> load_pair(const double* from) { return load(from); }
 
 inline Vector<double> load_pair(const float* from) {
-  using Singles = float __attribute__((vector_size(8)));
   Singles pair;
   std::memcpy(&pair, from, sizeof pair);
   return __builtin_convertvector(pair, Vector<double>);
+}
+
+inline void store_pair(double* to, Vector<double> pair) { store(to, pair); }
+
+inline void store_pair(float* to, Vector<double> pair) {
+  const Singles singles = __builtin_convertvector(pair, Singles);
+  std::memcpy(to, &singles, sizeof singles);
 }
 
 /// totals[lane] += v[lane], in double precision.

@@ -34,14 +34,15 @@ bool is_finite(const Machine& machine) {
 /// One pair, from penalty to penalty.
 class PairFit {
  public:
-  /// `blocks` hold the pair's classes. `start` need not be feasible.
+  /// There is a block for each class. `start` need not be feasible.
   PairFit(const TrainingSpec& spec, const TrainingSet& set, ClassPair pair, const Resources& resources,
-          std::vector<Block*> blocks, Expansion start)
+          std::span<Block> blocks, Expansion start)
       : spec_(&spec),
         set_(&set),
         pair_(pair),
         resources_(resources),
-        solver_(std::move(blocks)),
+        solver_(pair.later == pair.earlier ? std::vector{&blocks[0]}
+                                           : std::vector{&blocks[pair.earlier], &blocks[pair.later]}),
         machine_{std::move(start)} {}
 
   /// Fits the next penalty, starting from the last machine. It ends with a machine or a failure.
@@ -61,8 +62,6 @@ class PairFit {
     failure_.reset();
     if (solution.verdict == Verdict::not_separable) {
       failure_ = not_separable(solution, count(set_->weights()));
-      if (spec_->formulation == Formulation::nu_svc && spec_->held_out.empty())
-        co_await find_least_nu(failure_->limit);
     } else if (solution.verdict == Verdict::overflow || solution.verdict == Verdict::unresolved) {
       failure_ = {.code = solution.verdict == Verdict::overflow ? FailureCode::overflow
                                                                 : FailureCode::unresolved};
@@ -119,26 +118,6 @@ class PairFit {
     machine_.norm_squared = std::max(machine_.norm_squared, 0.0);
   }
 
-  /// The ν of a C-SVC fit with a large C, which is about the least that leaves a margin.
-  Task find_least_nu(double& nu) {
-    const Tuning::ThinMargin& tuning = spec_->tuning.thin_margin;
-    const Space& space = set_->space();
-    const bool is_linear = space.kernel() == KernelName::linear &&
-                           space.points().matrix.columns <= spec_->tuning.linear.most_factored_columns;
-    const double C = (is_linear ? tuning.linear_probing_c : tuning.probing_c) / space.spread();
-    if (!std::isfinite(C)) co_return;
-    PosedProblem problem = PairFormulation(*spec_, *set_, pair_, {.C = C}).pose_textbook();
-    problem.goal.tol = tuning.probing_tol;
-    Run run(resources_, spec_->max_iterations);
-    Solution solution;
-    solver_.forget_precision();
-    co_await solver_.solve(std::move(problem), run, solution);
-    if (solution.verdict != Verdict::optimal) co_return;
-    nu = -solution.linear_term / (C * (set_->class_total(pair_.earlier) + set_->class_total(pair_.later)));
-    // With every row of a class at its bound, w may be zero, and then no ν has a margin.
-    if (!(nu < (1 - tuning.probing_tol / 10) * largest_nu(*set_, pair_))) nu = 0;
-  }
-
   const TrainingSpec* spec_;
   const TrainingSet* set_;
   ClassPair pair_;
@@ -154,21 +133,18 @@ class PairFit {
 class ExactFit final : public PairsFit {
  public:
   ExactFit(const TrainingSpec& spec, const TrainingSet& set, const Resources& resources)
-      : spec_(&spec), set_(&set), resources_(&resources) {}
+      : spec_(&spec), set_(&set), resources_(&resources), pairs_(class_pairs(spec.class_count)) {
+    for (const std::vector<int>& rows : set.classes()) blocks_.emplace_back(rows);
+  }
 
   Task run(std::span<const Penalty> path, std::span<const int> wanted, std::span<Outcome> outcomes) override {
     problems_ = std::max(1.0, static_cast<double>(count(wanted)) * count(path));
-    const std::vector<ClassPair> pairs = class_pairs(spec_->class_count);
-    std::vector<Block> blocks;
-    for (const std::vector<int>& rows : set_->classes()) blocks.emplace_back(rows);
     for (const int number : wanted) {
-      const ClassPair pair = pairs[number];
+      const ClassPair pair = pairs_[number];
       // Pairs ascend, so no later one needs a class before this one's first.
-      if (pair.earlier > 0) blocks[pair.earlier - 1].release();
-      std::vector<Block*> own{&blocks[pair.earlier]};
-      if (pair.later != pair.earlier) own.push_back(&blocks[pair.later]);
+      if (pair.earlier > 0) blocks_[pair.earlier - 1].release();
       const Expansion start = number < count(spec_->warm_start) ? spec_->warm_start[number] : Expansion{};
-      PairFit fit(*spec_, *set_, pair, *resources_, std::move(own), start);
+      PairFit fit(*spec_, *set_, pair, *resources_, blocks_, start);
       for (int entry = 0; entry < count(path); ++entry, ++ended_) {
         Outcome& outcome = outcomes[entry];
         if (outcome.failure) continue;
@@ -192,6 +168,15 @@ class ExactFit final : public PairsFit {
         }
       }
     }
+    if (spec_->formulation != Formulation::nu_svc || !spec_->held_out.empty()) co_return;
+    const Tuning::ThinMargin& thin = spec_->tuning.thin_margin;
+    for (int entry = 0; entry < count(path); ++entry) {
+      std::optional<Failure>& failure = outcomes[entry].failure;
+      for (const double distance : {thin.clear_distance, thin.least_distance}) {
+        if (failure && failure->code == FailureCode::not_separable && failure->limit == 0)
+          co_await find_nu(path[entry].nu, distance, failure->limit);
+      }
+    }
   }
 
   [[nodiscard]] Progress progress() const override {
@@ -200,9 +185,33 @@ class ExactFit final : public PairsFit {
   }
 
  private:
+  /// Bisects for the least round ν above `nu` that keeps all hulls this far apart. Raising ν only parts them.
+  Task find_nu(double nu, double distance, double& found) {
+    TrainingSpec strict{.formulation = Formulation::nu_svc, .tol = spec_->tol, .tuning = spec_->tuning};
+    strict.tuning.thin_margin.least_distance = distance;
+    double largest = 1;
+    for (const ClassPair pair : pairs_) largest = std::min(largest, largest_nu(*set_, pair));
+    double scale = 100;
+    while (largest * scale < 10) scale *= 10;
+    const auto nu_at = [=](int step) { return std::min(step / scale, largest); };
+    const int end = static_cast<int>(std::ceil(largest * scale)) + 1;
+    int least = static_cast<int>(nu * scale) + 1;
+    for (const ClassPair pair : pairs_) {
+      PairFit fit(strict, *set_, pair, *resources_, blocks_, {});
+      // Most pairs need no more than those before, so that is tried first.
+      for (int step = least, works = end; least < works; step = (least + works) / 2) {
+        co_await fit.fit({.nu = nu_at(step)});
+        fit.failure() ? least = step + 1 : works = step;
+      }
+    }
+    if (least < end && !resources_->budget.expired()) found = nu_at(least);
+  }
+
   const TrainingSpec* spec_;
   const TrainingSet* set_;
   const Resources* resources_;
+  std::vector<ClassPair> pairs_;
+  std::vector<Block> blocks_;
   double problems_ = 1;
   /// The problems that have ended, their steps and their worst violation.
   int ended_ = 0;

@@ -155,6 +155,9 @@ class PairFormulation {
     problem.split = negatives_;
     problem.sums = {-1, 1};
     problem.goal.unit = Goal::Unit::margin;
+    // A hard margin was asked for, however thin.
+    if (!is_hard())
+      problem.goal.least_norm = square(spec_->tuning.thin_margin.least_distance) * set_->space().spread();
     return problem;
   }
 

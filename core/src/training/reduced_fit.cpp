@@ -12,23 +12,27 @@
 #include <utility>
 #include <vector>
 
-#include "primal/newton.h"
-#include "primal/span.h"
-#include "support/dense.h"
 #include "support/order.h"
 #include "training/pairs_fit.h"
+#include "training/span_fit.h"
 
 namespace widemargin {
 namespace {
 
 /// About this share of a fit's time goes to its samples and its basis.
 constexpr double pilot_time_share = 0.2;
-/// Under a tiny C nearly all of the objective is a constant's loss, and only what f saves of that tells.
-constexpr double least_scale = 1e-6;
 
 /// The gap as a share of the objective.
 double violation_of(const primal::Solution& solution) {
   return solution.primal > 0 ? std::clamp(solution.gap / solution.primal, 0.0, 1.0) : 0;
+}
+
+void summarise(const primal::Solution& solution, Machine& machine) {
+  machine.status = solution.status == Status::optimal ? Status::approximate : solution.status;
+  machine.iterations = solution.iterations;
+  machine.violation = violation_of(solution);
+  machine.dual_objective = solution.primal * (1 - machine.violation);
+  machine.primal_objective = solution.primal;
 }
 
 /// About `share` of the rows, or `least` of them if that is more. Samples are nested.
@@ -61,13 +65,14 @@ class ReducedFit final : public PairsFit {
       outcome.failure = pilot_.failure;
       done_.fraction = (entry + pilot_time_share) / count(path);
       share_ = (1 - pilot_time_share) / count(path) / count(wanted);
+      SpanFit fit(*spec_, *set_, *resources_, penalty_, basis_, least_distance());
       for (const int number : wanted) {
         if (outcome.failure) break;
         if (basis_.empty() || !is_present(*set_, pairs_[number])) {
           outcome.machines.push_back(pilot_.machines[number]);
           done_.iterations += outcome.machines.back().iterations;
         } else {
-          co_await fit_pair(number, outcome);
+          co_await fit_pair(fit, number, outcome);
         }
         done_.fraction += share_;
       }
@@ -90,9 +95,13 @@ class ReducedFit final : public PairsFit {
     const std::vector<int> all_pairs = sequence(count(pairs_));
     double share =
         std::max<double>(spec_->tuning.newton.least_sample_rows, tuning.pilot_excess * most) / set_->rows();
+    // Under the linear kernel, one vector more than the columns can hold the exact w.
+    const int columns = set_->space().points().matrix.columns;
+    const bool holds_w = set_->space().kernel() == KernelName::linear && columns < most &&
+                         columns <= spec_->tuning.linear.most_factored_columns;
     basis_.clear();
     for (double fitted = 0;;) {
-      const bool whole = share * (tuning.pilot_excess + 1) > tuning.pilot_excess;
+      const bool whole = holds_w || share * (tuning.pilot_excess + 1) > tuning.pilot_excess;
       std::vector<std::vector<int>> classes;
       for (const std::vector<int>& rows : set_->classes())
         classes.push_back(sample_rows(rows, share, spec_->tuning.newton.least_class_rows));
@@ -116,7 +125,9 @@ class ReducedFit final : public PairsFit {
                           spec_->tuning.newton.sample_growth);
         continue;
       }
-      if (count(candidates) > most) {
+      if (count(candidates) > most && holds_w) {
+        co_await primal::rebase(*resources_, set_->space(), candidates, pilot_.machines);
+      } else if (count(candidates) > most) {
         co_await choose_basis(sample, std::move(candidates));
       } else if (!whole) {
         for (Machine& machine : pilot_.machines) machine.status = Status::time_limit;
@@ -192,56 +203,18 @@ class ReducedFit final : public PairsFit {
     return vectors;
   }
 
-  [[nodiscard]] primal::Losses losses_of(std::span<const int> rows, ClassPair pair) const {
-    const bool has_classes = spec_->class_count > 0;
-    std::vector<double> targets(rows.size());
-    std::vector<double> costs(rows.size());
-    for (int k = 0; k < count(rows); ++k) {
-      const double sign = spec_->class_of(rows[k]) == pair.later ? 1 : -1;
-      targets[k] = has_classes ? sign : spec_->targets[rows[k]];
-      costs[k] = sign * penalty_.C * set_->weights()[rows[k]];
-    }
-    return {{.two_sided = !has_classes, .epsilon = has_classes ? 0 : penalty_.epsilon},
-            std::move(targets),
-            std::move(costs)};
-  }
-
-  /// It leaves `machine` as it was if double precision cannot resolve the problem.
-  Task fit_in_span(ClassPair pair, bool is_sketch, std::optional<Machine>& machine) {
-    const Resources& resources = *resources_;
+  Task fit_pair(SpanFit& fit, int number, Outcome& outcome) {
+    const ClassPair pair = pairs_[number];
     std::vector<int> rows = classes_[pair.earlier];
     if (pair.later != pair.earlier)
       rows.insert(rows.end(), classes_[pair.later].begin(), classes_[pair.later].end());
     const std::vector<int> vectors = vectors_for(pair);
-    primal::Span span(resources, resources.space, rows, resources.room.bytes);
-    co_await span.build(vectors, least_distance());
-    primal::Objective objective{span, primal::ridge(resources, span, spec_->tuning.newton.forcing),
-                                losses_of(rows, pair)};
-    const double unit =
-        std::min(1.0, objective.losses.loss(0, objective.losses.mean(objective.losses.targets)) /
-                          objective.losses.total_cost());
-    const primal::Goal goal{spec_->tol, spec_->max_iterations, least_scale, is_sketch};
-    co_await primal::minimise(resources, std::move(objective), goal, running_);
-    if (running_.unresolved) co_return;
-
-    const std::vector<double>& x = running_.weights;
-    machine = Machine{span.width() > 1 ? in_row_order(span.expansion(x)) : Expansion{.intercept = x[0]}};
-    machine->needs_double = span.is_precise() || !(span.noise(x) <= spec_->tol * unit);
-    machine->norm_squared = std::max(dot(span.penalise(x), x), 0.0);
-    machine->penalty = penalty_;
-    machine->status = running_.status == Status::optimal ? Status::approximate : running_.status;
-    machine->iterations = running_.iterations;
-    machine->violation = violation_of(running_);
-    machine->dual_objective = running_.primal * (1 - machine->violation);
-    machine->primal_objective = running_.primal;
-  }
-
-  Task fit_pair(int number, Outcome& outcome) {
-    const ClassPair pair = pairs_[number];
     std::optional<Machine> machine;
-    const bool is_late = resources_->budget.expired();
-    co_await fit_in_span(pair, is_late, machine);
-    if (!is_late && primal::needs_sketch(*resources_, running_)) co_await fit_in_span(pair, true, machine);
+    for (bool is_sketch = resources_->budget.expired();; is_sketch = true) {
+      co_await fit.fit(pair, rows, vectors, is_sketch, running_, machine);
+      if (machine && !running_.unresolved) summarise(running_, *machine);
+      if (is_sketch || !primal::needs_sketch(*resources_, running_)) break;
+    }
     done_.iterations += std::exchange(running_, {}).iterations;
     if (machine) {
       done_.violation = std::max(done_.violation, machine->violation);

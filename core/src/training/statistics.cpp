@@ -79,9 +79,8 @@ Task ColumnStatistics::measure(const Matrix& X, std::span<const int> rows, std::
   std::vector<double> filled(X.columns);
   const double row_work = 10 + (X.entries() / X.rows);
   RowReader read(X);
-  double total = 0;
   for (const int r : rows) {
-    total += weights[r];
+    total_ += weights[r];
     const Row row = read(r);
     for (int entry = 0; entry < row.size; ++entry) {
       const double x = row.values[entry];
@@ -95,12 +94,12 @@ Task ColumnStatistics::measure(const Matrix& X, std::span<const int> rows, std::
     co_await budget;
   }
   for (int c = 0; c < X.columns; ++c) {
-    if (filled[c] < total) {
+    if (filled[c] < total_) {
       least_[c] = std::min(least_[c], 0.0);
       most_[c] = std::max(most_[c], 0.0);
     }
-    means_[c] = std::clamp(means_[c] / total, least_[c], most_[c]);
-    variances_[c] = (total - filled[c]) * means_[c] * means_[c];
+    means_[c] = std::clamp(means_[c] / total_, least_[c], most_[c]);
+    variances_[c] = (total_ - filled[c]) * means_[c] * means_[c];
   }
   for (const int r : rows) {
     const Row row = read(r);
@@ -112,10 +111,10 @@ Task ColumnStatistics::measure(const Matrix& X, std::span<const int> rows, std::
     budget.charge(row_work);
     co_await budget;
   }
-  for (double& variance : variances_) variance /= total;
+  for (double& variance : variances_) variance /= total_;
 }
 
-Scaling ColumnStatistics::scaling(ScalingRule rule) const {
+Scaling ColumnStatistics::scaling(ScalingRule rule, bool watched) const {
   if (rule == ScalingRule::none) return {};
   Scaling scaling{means_, variances_};
   const bool standard = rule == ScalingRule::standard;
@@ -124,7 +123,10 @@ Scaling ColumnStatistics::scaling(ScalingRule rule) const {
     if (!standard) scaling.center[c] = least_[c] + radius;
     // A radius that left the range of doubles gives a factor that is not finite, and so an overflow.
     scaling.factor[c] = radius < infinity ? 1 / radius : infinity;
-    if (least_[c] == most_[c]) scaling.factor[c] = 0;
+    if (least_[c] != most_[c]) continue;
+    // Its deviation is taken as if one row had been out by 1, or by the constant if that is smaller.
+    const double unit = least_[c] == 0 ? 1 : std::clamp(std::abs(least_[c]), roundoff<double>, 1.0);
+    scaling.factor[c] = watched ? std::sqrt(1 + total_) / unit : 0;
   }
   return scaling;
 }

@@ -82,7 +82,7 @@ Task TrainingSet::prepare(TrainingSpec& spec, bool centered, TrainingResult& lea
     if (spec.scaling != ScalingRule::none || spec.gamma_rule == GammaRule::scale) {
       ColumnStatistics statistics;
       co_await statistics.measure(X, rows, weights_, budget);
-      learnt.scaling = statistics.scaling(spec.scaling);
+      learnt.scaling = statistics.scaling(spec.scaling, spec.formulation == Formulation::one_class);
       if (spec.gamma_rule == GammaRule::scale) kernel.gamma = statistics.gamma(learnt.scaling);
     }
   }

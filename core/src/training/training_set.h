@@ -62,7 +62,8 @@ class ColumnStatistics {
  public:
   Task measure(const Matrix& X, std::span<const int> rows, std::span<const double> weights, Budget& budget);
 
-  [[nodiscard]] Scaling scaling(ScalingRule rule) const;
+  /// A constant column tells nothing of y, and is dropped. Where any change is a novelty, it is `watched`.
+  [[nodiscard]] Scaling scaling(ScalingRule rule, bool watched = false) const;
   /// 1 / (columns × the variance of all cells after `scaling`), or 1 if they are all the same.
   [[nodiscard]] double gamma(const Scaling& scaling) const;
 
@@ -71,6 +72,7 @@ class ColumnStatistics {
   std::vector<double> variances_;
   std::vector<double> least_;
   std::vector<double> most_;
+  double total_ = 0;
 };
 
 }  // namespace widemargin

@@ -20,7 +20,7 @@ const numerical = (what: string, cures: string[]): SvmError =>
 
 export function explainFailure(failure: Failure, dataset: Dataset, settings: Settings): SvmError {
   const { estimator, classes = [] } = dataset;
-  const { nu, tol, kernel } = settings;
+  const { nu, tol } = settings;
   switch (failure.code) {
     case "single-class":
       return new SvmError(
@@ -33,23 +33,18 @@ export function explainFailure(failure: Failure, dataset: Dataset, settings: Set
       return new SvmError(failure.code, reason, { remedy, limit: failure.limit });
     }
     case "not-separable": {
-      const { witness, distance } = failure;
-      // Upwards, to two digits.
-      const limit = failure.limit
-        ? Number((failure.limit + 10 ** Math.floor(Math.log10(failure.limit) - 1) / 2).toPrecision(2))
-        : undefined;
+      const { witness, distance, limit } = failure;
       const [a, b] = classPairs(classes.length)[failure.pair].map((number) => show(classes[number]));
       const [what, remedy] =
         "C" in estimator.rules
-          ? ["hard margin", "Use a finite C"]
-          : [`margin at nu = ${nu}`, `Raise nu${limit ? ` to about ${limit}` : ""}`];
-      const why =
-        kernel === "rbf"
-          ? "they touch, or the margin is too thin to compute"
-          : "they overlap under this kernel";
-      const reason = `The classes ${a} and ${b} have no ${what}: ${why}.`;
+          ? ["hard margin", "Use a finite C, or change"]
+          : [`margin at nu = ${nu}`, limit ? `Raise nu to about ${limit}, or change` : "Use SVC, or change"];
+      // Upwards, so that it is still true.
+      const width = Number((1.05 * distance).toPrecision(2));
+      const shown = width ? `it is thinner than ${width}` : "they overlap";
+      const reason = `The classes ${a} and ${b} have no usable ${what}: under this kernel, ${shown}.`;
       return new SvmError(failure.code, reason, {
-        remedy: `${remedy}, or change the kernel.`,
+        remedy: `${remedy} the kernel.`,
         witness,
         distance,
         ...(limit && { limit }),

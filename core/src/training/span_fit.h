@@ -1,0 +1,174 @@
+// Machines in the span of one basis, under one penalty.
+//
+// A small basis may see so little of each row that a pair's machine shrinks to its intercept, and votes for
+// the larger class. So a weak machine moves its intercept to where it makes the fewest errors. Among several
+// classes it may also give way to f_b − f_a, from machines that set each class against the rest, whose
+// intercepts cancel.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "dual/run.h"
+#include "primal/newton.h"
+#include "primal/span.h"
+#include "support/order.h"
+#include "training/formulation.h"
+
+namespace widemargin {
+
+class SpanFit {
+ public:
+  /// See `Span::build` for `least_distance`.
+  SpanFit(const TrainingSpec& spec, const TrainingSet& set, const Resources& resources, Penalty penalty,
+          std::span<const int> basis, double least_distance)
+      : spec_(spec),
+        set_(set),
+        resources_(resources),
+        penalty_(penalty),
+        basis_(basis),
+        least_distance_(least_distance),
+        class_machines_(spec.class_count) {}
+
+  /// Fits the pair's `rows` on `vectors` of the basis, and leaves the summary to the caller. It leaves
+  /// `machine` as it was if double precision cannot resolve the problem.
+  Task fit(ClassPair pair, std::span<const int> rows, std::span<const int> vectors, bool is_sketch,
+           primal::Solution& solution, std::optional<Machine>& machine) {
+    primal::Span span(resources_, resources_.space, rows, cache_bytes());
+    co_await span.build(vectors, least_distance_);
+    primal::Losses losses = losses_of(rows, pair.later);
+    const double unit = std::min(1.0, losses.loss(0, losses.mean(losses.targets)) / losses.total_cost());
+    co_await minimise(span, std::move(losses), {spec_.tol, spec_.max_iterations, least_scale, is_sketch},
+                      solution);
+    if (solution.unresolved) co_return;
+
+    Candidate best{&span, solution.weights};
+    const double lighter = std::min(set_.class_total(pair.earlier), set_.class_total(pair.later));
+    const Tuning::Basis& tuning = spec_.tuning.basis;
+    const double share = count(basis_) > tuning.probed_vectors ? tuning.weak_share : tuning.small_weak_share;
+    const bool is_weak = solution.primal > share * 2 * penalty_.C * lighter;
+    if (is_weak && spec_.class_count > 0 && solution.status == Status::optimal) {
+      co_await strengthen(pair, rows, best);
+      if (resources_.budget.expired()) solution.status = Status::time_limit;
+    }
+    const auto& [features, x, errors] = best;
+    machine =
+        Machine{features->width() > 1 ? in_row_order(features->expansion(x)) : Expansion{.intercept = x[0]}};
+    machine->needs_double = features->is_precise() || !(features->noise(x) <= spec_.tol * unit);
+    machine->norm_squared = std::max(dot(features->penalise(x), x), 0.0);
+    machine->penalty = penalty_;
+  }
+
+ private:
+  /// Under a tiny C nearly all of the objective is a constant's loss, and only what f saves of that tells.
+  static constexpr double least_scale = 1e-6;
+
+  struct Candidate {
+    primal::Span* span;
+    std::vector<double> x;
+    /// The cost of the rows that it gets wrong.
+    double errors = 0;
+  };
+
+  /// With several classes, two spans may share it.
+  [[nodiscard]] double cache_bytes() const { return resources_.room.bytes / (spec_.class_count > 2 ? 2 : 1); }
+
+  [[nodiscard]] primal::Losses losses_of(std::span<const int> rows, int positive) const {
+    const bool has_classes = spec_.class_count > 0;
+    std::vector<double> targets(rows.size());
+    std::vector<double> costs(rows.size());
+    for (int k = 0; k < count(rows); ++k) {
+      const double sign = spec_.class_of(rows[k]) == positive ? 1 : -1;
+      targets[k] = has_classes ? sign : spec_.targets[rows[k]];
+      costs[k] = sign * penalty_.C * set_.weights()[rows[k]];
+    }
+    return {{.two_sided = !has_classes, .epsilon = has_classes ? 0 : penalty_.epsilon},
+            std::move(targets),
+            std::move(costs)};
+  }
+
+  Task minimise(primal::Span& span, primal::Losses losses, primal::Goal goal,
+                primal::Solution& solution) const {
+    return primal::minimise(
+        resources_, {span, primal::ridge(resources_, span, spec_.tuning.newton.forcing), std::move(losses)},
+        goal, solution);
+  }
+
+  Task strengthen(ClassPair pair, std::span<const int> rows, Candidate& best) {
+    const int wanted = spec_.tuning.basis.compared_rows;
+    primal::Losses sample = losses_of(rows, pair.later).sample(1.0 * wanted / count(rows), wanted / 4);
+    co_await judge(sample, best);
+    if (spec_.class_count == 2) co_return;
+    for (const int c : {pair.earlier, pair.later}) {
+      if (class_machines_[c].empty()) co_await fit_class(c);
+    }
+    Candidate difference{&*whole_, class_machines_[pair.later]};
+    add_scaled(difference.x, -1, class_machines_[pair.earlier]);
+    for (int& example : sample.examples)
+      example = static_cast<int>(std::ranges::lower_bound(all_rows_, rows[example]) - all_rows_.begin());
+    co_await judge(sample, difference);
+    if (difference.errors < best.errors && !resources_.budget.expired()) best = std::move(difference);
+  }
+
+  Task fit_class(int c) {
+    resources_.paths.record(Path::class_machine);
+    if (!whole_) {
+      all_rows_ = sequence(count(set_.weights()));
+      std::erase_if(all_rows_, [this](int row) { return set_.weights()[row] == 0; });
+      co_await whole_.emplace(resources_, resources_.space, all_rows_, cache_bytes())
+          .build(basis_, least_distance_);
+    }
+    primal::Solution solution;
+    co_await minimise(*whole_, losses_of(all_rows_, c),
+                      {spec_.tuning.basis.class_tol, spec_.max_iterations, least_scale}, solution);
+    class_machines_[c] = std::move(solution.weights);
+    // No machine may depend on which others were wanted.
+    whole_->reset_precision();
+  }
+
+  /// Counts the errors, and moves the intercept if that saves more of them than chance would.
+  Task judge(primal::Losses& sample, Candidate& candidate) const {
+    std::vector<double>& x = candidate.x;
+    const double intercept = std::exchange(x.back(), 0);
+    const std::vector<double>& sums = sample.values;
+    co_await candidate.span->run({sample.examples, x, sample.values.data()}, resources_.budget);
+    x.back() = intercept;
+    if (resources_.budget.expired()) co_return;
+    std::vector<int> keys(sample.size());
+    double errors = 0;
+    for (int k = 0; k < sample.size(); ++k) {
+      // These integers are in the order of the floats.
+      const int bits = std::bit_cast<int>(static_cast<float>(sums[k]));
+      keys[k] = bits < 0 ? std::numeric_limits<int>::min() - bits : bits;
+      if ((sums[k] + intercept > 0) != (sample.costs[k] > 0)) candidate.errors += std::abs(sample.costs[k]);
+      errors -= std::min(sample.costs[k], 0.0);
+    }
+    const double chance = 2 * std::sqrt(candidate.errors * sample.total_cost() / sample.size());
+    const std::vector<int> order = ordered_by(keys, sequence(count(keys)));
+    for (int k = 1; k < count(order); ++k) {
+      errors += sample.costs[order[k - 1]];
+      if (errors + chance >= candidate.errors || keys[order[k - 1]] == keys[order[k]]) continue;
+      candidate.errors = errors + chance;
+      x.back() = -(sums[order[k - 1]] + sums[order[k]]) / 2;
+    }
+    if (x.back() != intercept) resources_.paths.record(Path::moved_intercept);
+    if (!is_finite_sum(x)) candidate.errors = infinity;
+  }
+
+  const TrainingSpec& spec_;
+  const TrainingSet& set_;
+  const Resources& resources_;
+  Penalty penalty_;
+  std::span<const int> basis_;
+  double least_distance_;
+  /// The whole basis on all rows, and the x of each class against the rest. Each is made when first needed.
+  std::vector<int> all_rows_;
+  std::optional<primal::Span> whole_;
+  std::vector<std::vector<double>> class_machines_;
+};
+
+}  // namespace widemargin
