@@ -137,6 +137,11 @@ test.each([
   });
 });
 
+test("a mark before an exponent is no separator, and a stand-in needs no unit", () => {
+  expect(column(["1.5e2", "2.5e2"])).toEqual([150, 250]);
+  expect(column(["15%", "-999", "20%"], { gaps: [-999] })).toEqual([0.15, NaN, 0.2]);
+});
+
 test("a tab within an amount is no delimiter", () => {
   expect(readCsv("n,price\n1,US$\t-\n2,US$\t4.50\n3,US$\t7.25\n").y).toEqual([0, 4.5, 7.25]);
 });

@@ -57,6 +57,11 @@ test("totals are known at the top, under each group, and with thousands", () => 
   expect(readCsv(german, { decimal: "," })).toMatchObject({ y: [900, 1250, 2000], dropped: [5] });
 });
 
+test("totals that have a column to themselves need not add up", () => {
+  const rows = times(9, (i) => (i % 3 < 2 ? `,S${i},${20 + i}` : `Total,S${i},500`));
+  expect(readCsv(["Notes,State,Deaths", ...rows].join("\n")).dropped).toEqual([4, 7, 10]);
+});
+
 test.each([
   ["tabs", "\t", '"---"\n'],
   ["semicolons", ";", "\n"],

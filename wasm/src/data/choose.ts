@@ -20,17 +20,12 @@ function datesIn({ scan }: Column): DateText[] {
  * The orders under which the most cells are dates. One that is unusual for their form counts only if the usual
  * ones often fail, or if it keeps each date nearer to the last: 24/03/01 and 24/03/02 are a day apart, or a year.
  */
-function possibleOrders(dates: DateText[], earlier?: DateOrder): DateOrder[] {
-  const open = dates.filter(({ orders }) => orders);
+function possibleOrders(open: DateText[], earlier?: DateOrder): DateOrder[] {
   const all = DATE_ORDERS.map((order) => {
     const days = open.map((date) => date[order]).filter(Number.isFinite);
     const path = days.reduce((sum, day, at) => sum + Math.abs(day - (days[at - 1] ?? day)), 0);
-    return {
-      order,
-      count: days.length,
-      path,
-      isUsual: order === earlier || open[0]?.orders?.includes(order),
-    };
+    const isUsual = order === earlier || open[0]?.orders?.includes(order);
+    return { order, count: days.length, path, isUsual };
   });
   const best = (some: typeof all) => some.filter((a) => a.count > 0 && some.every((b) => a.count >= b.count));
   const usual = best(all.filter(({ isUsual }) => isUsual));
@@ -40,8 +35,10 @@ function possibleOrders(dates: DateText[], earlier?: DateOrder): DateOrder[] {
 }
 
 /** The hundred years, before 2050, that keep some moments closest together and have them nearest to their middle. */
-function firstYearOf(moments: number[]): number {
-  const years = [...new Set(moments.filter(Number.isFinite).map((one) => new Date(one).getUTCFullYear()))];
+function firstYearOf(short: number[], trainedDays: readonly number[] = []): number | undefined {
+  if (short.length === 0) return undefined;
+  const moments = [...short, ...trainedDays.map((day) => day * DAY)];
+  const years = [...new Set(moments.map((one) => new Date(one).getUTCFullYear()))];
   const spanFrom = (first: number): number => Math.max(...years.map((year) => modulo(year - first, 100)));
   const [earliest] = years.toSorted((a, b) => spanFrom(a) - spanFrom(b) || a - b);
   const span = spanFrom(earliest);
@@ -80,8 +77,7 @@ export type Conventions = ReturnType<typeof conventionsOf>;
 
 /** A column has no decimal mark if its numbers are whole and nothing else shows one. */
 function possibleMarks(column: Column, file: Conventions, was?: Decimal): Decimal[] {
-  const [{ scan, unit = "" }, { options, delimiter, decimal }] = [column, file];
-  const { schema } = options;
+  const [{ scan, unit = "" }, { options, delimiter, decimal }, { schema }] = [column, file, file.options];
   // A version 1 schema reads files like its own as it did, with no doubt but between semicolons.
   const isVersion1 = schema?.delimiter === delimiter && !schema.version;
   const earlier = isVersion1 ? decimal : file.isAlike ? (was ?? schema?.decimal) : undefined;
@@ -107,8 +103,7 @@ export function chooseForNumbers(column: Column, file: Conventions, known?: Sche
   // A later file may leave the unit out, but not change it.
   const isKept = was.unit ? column.unit || !isScale(was.unit) : known && column.worded;
   // Accountants, who put losses in brackets, write a dash for zero.
-  const dashIsZero =
-    was.dashIsZero || column.scan.texts.some(({ cell, number }) => number && cell.includes("("));
+  const dashIsZero = was.dashIsZero || column.scan.texts.some((one) => one.number && one.cell.includes("("));
   return [{ decimal: only(marks), unit: isKept ? was.unit : column.unit, dashIsZero }, marks];
 }
 
@@ -121,12 +116,14 @@ export function chooseForDates(column: Column, file: Conventions, known?: Schema
   if (known ? known.date?.[0] === "hour" : times.length > days.length + column.scan.plainCount)
     return [{ ...clockOf(times, known), asVersion2 }, []];
 
-  const possible = given ? [given] : possibleOrders(days, was.dateOrder);
+  // Before version 3, only the orders that are usual for a date's form were considered.
+  const byForm = asVersion2 && !given;
+  const open = days.filter(({ orders }) => orders?.[byForm ? 1 : 0]);
+  const isAllowed = (order: DateOrder) => !byForm || open[0].orders?.includes(order);
+  const possible = given ? [given] : possibleOrders(open, was.dateOrder).filter(isAllowed);
   const hints = [file.dateOrder === schema?.dateOrder && was.dateOrder, file.dateOrder, was.dateOrder];
   const dateOrder = only(possible) ?? hints.find((order) => order && possible.includes(order));
-  const moments = days.flatMap((date) => (date.shortYear ? date[dateOrder || "dmy"] : []));
-  const trained = known?.range?.map((day) => day * DAY) ?? [];
-  const isOpen = moments.length > 0 && !asVersion2;
-  const firstYear = was.firstYear ?? (isOpen ? firstYearOf([...moments, ...trained]) : undefined);
-  return [{ dateOrder: dateOrder || undefined, firstYear, asVersion2 }, dateOrder ? [] : possible];
+  const short = days.map((day) => (day.shortYear ? day[dateOrder || "dmy"] : NaN)).filter(Number.isFinite);
+  const firstYear = was.firstYear ?? (asVersion2 ? undefined : firstYearOf(short, known?.range));
+  return [{ dateOrder: dateOrder || undefined, firstYear, asVersion2, byForm }, dateOrder ? [] : possible];
 }

@@ -67,8 +67,9 @@ export class ColumnScan {
     if (plain === "date" || typed !== undefined) return true;
     if ((this.mark && !Number.isInteger(value)) || cell.includes(mark)) {
       this.mark = mark;
-      // The mark in 1.234 may separate thousands, unlike those in 0.123, 1234.567 and 1.23.
-      if (cell.at(-4) !== mark || Math.abs(value) < 1 || Math.abs(value) >= 1000) this.certain++;
+      // The mark in 1.234 may separate thousands, unlike those in 0.123, 1234.567, 1.23 and 1.2e2.
+      const size = cell.at(-4) === mark && cell[cell.length - 2] <= "9" ? Math.abs(value) : 0;
+      if (size < 1 || size >= 1000) this.certain++;
     } else this.padded ||= cell[0] === "0" && cell.length > 1;
     return true;
   }

@@ -36,7 +36,8 @@ export function unreadable(table: Table, { column, type, rules, values }: Decode
 
 const FOR_TYPOS = 'Correct it, set typos to "gap" or "drop", or name the column in categorical or ignore.';
 const FOR_GAPS = "Fill it in, or set dropIncomplete to leave such rows out.";
-const CHOOSE = { number: chooseForNumbers, date: chooseForDates };
+const noChoice = (): Choice => [{}, []];
+const CHOOSE = { number: chooseForNumbers, date: chooseForDates, text: noChoice, "free-text": noChoice };
 const WAYS = { ".": "point", ",": "comma", dmy: "day", mdy: "month", ymd: "year" };
 
 /** The question about the first cell that the choices left read differently. */
@@ -62,8 +63,9 @@ function garbledIn(table: Table, { column, type, known }: Use): Question[] {
   if (garbled.length === 0) return [];
   const sound = texts.filter(({ cell }) => /[^\0-~]/.test(cell) && !isGarbled(cell));
   if (type === "free-text" && sound.length > garbled.length) return [];
-  const [{ cell, firstRow }] = garbled;
-  return [table.ask(column, firstRow, `${show(cell)} ${GARBLED}`, "encoding", UTF8_COPY)];
+  return [
+    table.ask(column, garbled[0].firstRow, `${show(garbled[0].cell)} ${GARBLED}`, "encoding", UTF8_COPY),
+  ];
 }
 
 function valuesOf({ column: { scan }, type, literal, known }: Use, rules: Rules, rows: number): Float64Array {
@@ -116,9 +118,7 @@ function isStale({ column: { scan }, type }: Use, { decimal, unit, clock, asVers
 
 /** Chooses each column's grammar, and reads its cells by it. */
 export function decode(table: Table, uses: readonly Use[]): Decoded[] {
-  const choose = ({ column, type, known }: Use): Choice =>
-    isQuantity(type) ? CHOOSE[type](column, table.conventions, known) : [{}, []];
-  const choices = uses.map(choose);
+  const choices = uses.map(({ column, type, known }) => CHOOSE[type](column, table.conventions, known));
   table.rescanAsText(uses.filter((use, at) => isStale(use, choices[at][0])).map(({ column }) => column));
   return uses.map((use, at) => {
     const questions = [...garbledIn(table, use), ...doubtIn(table, use, choices[at])];

@@ -8,6 +8,8 @@ import { isSameUnit, isScale, type NumberText, readNumber } from "./numbers.ts";
 export interface Rules extends Grammar {
   /** As before schemas of version 3: a time with a zone is brought to UTC, and 9999-12-31 is a date. */
   readonly asVersion2?: boolean;
+  /** Then too, unless an order was given, a date with points had its day first. */
+  readonly byForm?: boolean;
   /** Times were learnt by their first part, as 59:10 is, and that turns out to be minutes. */
   readonly inMinutes?: boolean;
 }
@@ -30,7 +32,8 @@ function numberIn({ cell, number = readNumber(cell) }: Cell, rules: Rules): numb
 
 function momentIn({ cell, date = readDate(cell) }: Cell, rules: Rules): number {
   const { dateOrder = "dmy", firstYear = FIRST_YEAR, clock, asVersion2, inMinutes } = rules;
-  const moment = (clock ? date?.alone : date?.[dateOrder]) ?? NaN;
+  const order = rules.byForm && date?.orders?.length === 1 ? "dmy" : dateOrder;
+  const moment = (clock ? date?.alone : date?.[order]) ?? NaN;
   if (!date || Number.isNaN(moment)) return isGap(cell) ? NaN : TYPO;
   if (asVersion2) return moment - date.zone;
   if (clock) return (moment * (inMinutes ? 60 : 1)) / (date.brief && clock === "m:ss" ? 60 : 1);
@@ -41,8 +44,8 @@ function momentIn({ cell, date = readDate(cell) }: Cell, rules: Rules): number {
 
 /** Gives a function from a cell, or a value that is already plain, to a number or a moment in milliseconds. */
 export function quantityReader(type: "number" | "date", rules: Rules): (cell: Cell | number) => number {
-  const [read, gaps] = [type === "number" ? numberIn : momentIn, rules.gaps ?? []];
-  const gapValues = gaps.map((gap) => read({ cell: `${gap}` }, { ...rules, decimal: ".", unit: "" }));
+  const [read, gaps] = [type === "number" ? numberIn : momentIn, rules.gaps?.map(String) ?? []];
+  const gapValues = gaps.map((cell) => read({ cell }, { ...rules, decimal: ".", unit: "" }));
   return (cell) => {
     const value = typeof cell === "number" ? cell : gaps.includes(cell.cell) ? NaN : read(cell, rules);
     return value !== TYPO && gapValues.includes(value) ? NaN : value;

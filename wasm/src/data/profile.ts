@@ -47,17 +47,17 @@ function typeOfTexts(texts: Text[], distinct: number, mostlyUnique: boolean): Co
 }
 
 /**
- * Whether whole numbers were handed out rather than measured. They go from row to row in even steps, where under half
- * of the steps of sorted measurements are within a factor of 2 of the middle one. Or they never repeat although they
- * lie so close that measurements often would: n draws from r values give n²/2r equal pairs.
+ * Whether whole numbers were handed out rather than measured. They go in small, even steps, or are a clock's seconds:
+ * under half of the steps of sorted measurements are within a factor of 2 of the middle one. Or they never repeat
+ * although they lie so close that measurements often would: n draws from r values give n²/2r equal pairs.
  */
 function areSerialNumbers({ values, isText }: ColumnScan, rows: number, unique: boolean): boolean {
   const numbers = values.subarray(0, rows).filter((_, row) => !isText[row]);
   if (numbers.length < Math.max(FEWEST_IDENTIFIERS, rows / 2)) return false;
   const steps = numbers.subarray(1, COUNTED).map((value, at) => value - numbers[at]);
   const middle = steps.toSorted()[steps.length >> 1];
-  if (steps.filter((step) => Math.abs(Math.log2(step / middle)) <= 1).length >= 0.8 * steps.length)
-    return true;
+  const even = steps.filter((step) => Math.abs(Math.log2(step / middle)) <= 1);
+  if (even.length >= 0.8 * steps.length && (Math.abs(middle) <= 10 || numbers[0] > 1e9)) return true;
   if (!unique || !numbers.sort().every((value, at) => value !== numbers[at - 1])) return false;
   return numbers.length ** 2 / (2 * (numbers[numbers.length - 1] - numbers[0] + 1)) >= 10;
 }

@@ -21,12 +21,10 @@ function findFooter({ source, lines, layout: { width } }: Table): number | undef
   const places = [...Array(width).keys()].filter((at) => judged.some(({ cells }) => isQuantity(cells[at])));
   const held = ({ cells }: Row): number => places.filter((at) => isQuantity(cells[at])).length;
   const hasWords = ({ cells }: Row): boolean => places.some((at) => isWord(cells[at]));
-  const filled = ({ cells }: Row): number => cells.filter(Boolean).length;
   // A spreadsheet gives a remark all of its cells. But in a table of two columns, one gap is just a gap.
-  const isShort = (row: Row, most: number): boolean =>
-    !fits(row, width) || filled(row) <= (width > 2 ? most : Number(hasWords(row)));
-  const most = places.length > 1 ? 2 : 1;
-  const isRemark = (row: Row) => 2 * held(row) <= places.length && (isShort(row, most) || hasWords(row));
+  const isShort = (row: Row, most = places.length > 1 ? 2 : 1): boolean =>
+    !fits(row, width) || row.cells.filter(Boolean).length <= (width > 2 ? most : Number(hasWords(row)));
+  const isRemark = (row: Row) => 2 * held(row) <= places.length && (isShort(row) || hasWords(row));
   const isApart = (at: number): boolean => rows[at].line > rows[at - 1].line + 1;
   // A footer stands below an empty line, or else holds nothing but sentences where quantities belong.
   const remarks = rows.findLastIndex((row) => !isRemark(row)) + 1;
@@ -62,11 +60,10 @@ const withRows = (sums: Sum[], from: number, to: number): Required<Sum>[] =>
   });
 
 /** Whether a row holds some sums, in so many columns and of so many terms that it is no chance. */
-function holds(row: number, sums: Required<Sum>[], isMarked: boolean, fewestTerms = 3): boolean {
+function holds(row: number, sums: Required<Sum>[], isMarked: boolean, fewest = 3): boolean {
   const filled = sums.filter(({ values }) => Number.isFinite(values[row]) && values[row] !== 0);
   const within = isMarked ? ROUNDING.marked : ROUNDING.unmarked;
-  const isHit = ({ values, sum }: Sum): boolean => Math.abs(values[row] / Number(sum) - 1) <= within;
-  const hits = filled.filter((one) => one.terms >= fewestTerms && isHit(one));
+  const hits = filled.filter((at) => at.terms >= fewest && Math.abs(at.values[row] / at.sum - 1) <= within);
   // Each of 1, 2, 4, 8 … is nearly the sum of those before, and a sum with signs may be no larger than a term.
   const striking = hits.filter(({ sum, largest }) => Math.abs(sum) > (hits.length > 1 ? 1 : 2) * largest);
   const evidence = striking.reduce((all, { terms }) => all + terms, 0);
@@ -107,9 +104,11 @@ function findTotals(table: Table): number[] {
   }
   const end = found.at(-1) ?? 0;
   if (found.length > 1 && end >= first) return [...found, ...from(end + 1)];
-  const texts = columns.slice(0, -1).map(({ scan }) => scan.textAt(last));
-  const label = texts.find((text) => text?.cell);
-  return label?.count === 1 && LABEL.test(label.cell) ? from(last) : [];
+  // Where rows are withheld, nothing adds up. The label is then alone of its kind, or has a column to itself.
+  const { scan, distinct } = columns.slice(0, -1).find((one) => one.scan.textAt(last)?.cell) ?? {};
+  const label = scan?.textAt(last);
+  if (!label || !LABEL.test(label.cell) || label.count > (distinct === 1 ? rows / 2 : 1)) return [];
+  return from(0).filter((row) => scan?.textAt(row) === label || row > last);
 }
 
 /** A source's rows of data. What is no data shows only once they are read, and must have no say in any grammar. */

@@ -3,16 +3,12 @@ import type { Jobs } from "../worker/main.ts";
 import { Background } from "./background.ts";
 import { Store } from "./store.ts";
 
-type Export = "exportLibsvm" | "exportRows" | "exportCopy";
+type Export = "exportLibsvm" | "exportRows";
 
 /** The state of the downloads that a worker has to write first. */
 export class Exporter extends Store<Exporter> {
   failed?: { readonly job: Export; readonly problem: Problem };
-  readonly #workers = {
-    exportLibsvm: new Background(),
-    exportRows: new Background(),
-    exportCopy: new Background(),
-  };
+  readonly #workers = { exportLibsvm: new Background(), exportRows: new Background() };
 
   async save<Job extends Export>(
     job: Job,

@@ -1,7 +1,6 @@
 import { expose, type Remote, releaseProxy } from "comlink";
 import type { Outcome } from "../common/types.ts";
 import { overview } from "./dataset.ts";
-import { exportCopy } from "./files.ts";
 import { exportLibsvm, sortFiles } from "./model-files.ts";
 import { open } from "./open.ts";
 import { predict } from "./predict.ts";
@@ -12,7 +11,7 @@ import { exportRows } from "./split.ts";
 import { refit, tune, type Update } from "./tune.ts";
 
 /** Everything that the page asks of a worker. */
-const jobs = { open, sortFiles, overview, tune, refit, slice, predict, exportLibsvm, exportRows, exportCopy };
+const jobs = { open, sortFiles, overview, tune, refit, slice, predict, exportLibsvm, exportRows };
 
 export type Jobs = typeof jobs;
 
