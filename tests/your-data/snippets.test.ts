@@ -7,8 +7,7 @@ import Papa from "papaparse";
 import { afterAll, describe, expect, test } from "vitest";
 import { lacks } from "../../scripts/optional.mjs";
 import { ensurePrograms, packages } from "../../scripts/toolchain.mjs";
-import { javaScriptSnippet, literal, needsCopy, pythonSnippet } from "../../web/data/steps/snippets.ts";
-import { exportCopy } from "../../web/data/worker/files.ts";
+import { javaScriptSnippet, literal, pythonSnippet } from "../../web/data/steps/snippets.ts";
 import { exportRows } from "../../web/data/worker/split.ts";
 import { lacksPeers, peers } from "../interop/peers.ts";
 import { fileOf, headOf, heldOutScore, sampleText, select, tuned } from "./helpers.ts";
@@ -87,7 +86,7 @@ describe.each(Object.entries(CASES))("%s", async (_, prepare) => {
   const result = await tuned(selection, settings);
 
   async function repeatOn(node) {
-    await save(needsCopy(selection.table) ? await exportCopy(selection.table) : selection.table);
+    await save(selection.table.copy ?? selection.table);
     const code = `${javaScriptSnippet(selection, result)}console.log(JSON.stringify(model));`;
     const [score, model] = run(node, "fit.mjs", code);
     expect(Number(score)).toBeCloseTo(heldOutScore(result), 12);

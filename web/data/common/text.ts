@@ -1,5 +1,5 @@
 import { formatCount, formatFixed } from "../../src/text/format.ts";
-import type { Lines, NamedBlob, Selection, Table } from "./types.ts";
+import type { Lines, NamedBlob, Selection } from "./types.ts";
 
 /** A file's name without its ending. */
 export const stem = (name: string) => name.replace(/(.)\.[^.]*$/, "$1");
@@ -38,9 +38,6 @@ export const describeDropped = ({ count, first }: Lines) =>
   `${formatCount(count, "row")} left out: ${count === 1 ? "line" : "lines"} ${listOf(first.map(String), count)}.`;
 
 export const rowsFileName = ({ table }: Selection) => `${stem(table.name)}-rows.libsvm`;
-
-export const copyName = ({ name, format }: Table) =>
-  `${stem(name)}-utf8.${format === "libsvm" ? "txt" : "csv"}`;
 
 /** `before` is how many pasted tables there are already. */
 export const pasted = (text: string, before = 0): NamedBlob => ({

@@ -35,6 +35,8 @@ export interface Contents extends Sheets {
 /** All that the page's thread knows of a table. */
 export interface Table extends NamedBlob, Omit<Contents, "text"> {
   readonly layout: Layout;
+  /** Its text in UTF-8, unless it is that. Node reads no workbook, and some of its versions lose the € of Windows-1252. */
+  readonly copy?: NamedBlob;
   readonly rows: number;
   /** How many columns the file has. A LIBSVM file's label is one. */
   readonly width: number;

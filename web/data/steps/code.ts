@@ -1,11 +1,11 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { version } from "../../../package.json";
-import { copyName, rowsFileName } from "../common/text.ts";
+import { rowsFileName } from "../common/text.ts";
 import { button, type Content, scroller, step } from "../parts/parts.ts";
 import { notice } from "../parts/remedies.ts";
 import type { Result, Session } from "../state/session.ts";
-import { javaScriptSnippet, needsCopy, pythonSnippet } from "./snippets.ts";
+import { javaScriptSnippet, pythonSnippet } from "./snippets.ts";
 
 const TOKEN = /("(?:\\.|[^"\\])*"|#.*)/;
 
@@ -43,17 +43,14 @@ function listing(session: Session, title: string, code: string, how: Content) {
 function listings(session: Session, result: Result) {
   const { selection, division, card } = result;
   const tarball = new URL(`../v${version}/widemargin.tgz`, location.href).href;
-  const { table } = selection;
-  const copy =
-    needsCopy(table) &&
-    button(`Download ${copyName(table)}`, () => session.exporter.save("exportCopy", table));
+  const { copy } = selection.table;
   const saveRows = () => session.exporter.save("exportRows", { selection, sizes: division.asked, card });
   return html`${listing(
     session,
     "JavaScript",
     javaScriptSnippet(selection, result),
     html`<div class="launch">
-      ${copy || nothing}
+      ${copy ? button(`Download ${copy.name}`, () => session.host.download(copy)) : nothing}
       <p class="note">Save the code as <code>fit.mjs</code> beside ${copy ? "this UTF-8 copy of your table" : "your file"}, then <code>npm install ${tarball}</code> and <code>node fit.mjs</code>.</p>
     </div>`,
   )}
@@ -76,7 +73,7 @@ export function codeStep(session: Session) {
     "The same rows, split and settings, for a report or a program. Each prints the held-out score.",
     result
       ? html`${guard([result], () => listings(session, result))}
-        ${exporter.failed && exporter.failed.job !== "exportLibsvm" ? notice("Nothing was saved.", exporter.failed.problem) : nothing}`
+        ${exporter.failed?.job === "exportRows" ? notice("Nothing was saved.", exporter.failed.problem) : nothing}`
       : nothing,
   );
 }

@@ -141,24 +141,22 @@ function offers(session: Session, selection: Selection) {
   const { target, typos, spellings, gaps = [] } = selection.choices;
   const used = [target, ...featuresOf(selection)].map((index) => selection.table.columns[index]);
   const standIns = new Set(
-    used.flatMap(({ standIns = [] }) => standIns.filter((value) => !gaps.includes(value))),
+    used.flatMap(({ standIns = [] }) => standIns).filter((one) => !gaps.includes(one)),
   );
-  const offer = (label: string, repairs: Repairs) => button(label, () => session.choose(repairs), "quiet");
-  const NONE = { typos: undefined, spellings: undefined, gaps: undefined };
+  const offer = (label: string, repairs: Repairs) => button(label, () => session.choose(repairs));
+  const asGap = (value: number) => offer(`Treat ${amount(value, 12)} as a gap`, { gaps: [...gaps, value] });
+  const isMerged = !spellings && used.some(({ respelt }) => respelt);
+  const none = { typos: undefined, spellings: undefined, gaps: undefined };
   return [
-    ...[...standIns]
-      .slice(0, MOST_OFFERS)
-      .map((value) => offer(`Treat ${amount(value, 12)} as a gap`, { gaps: [...gaps, value] })),
-    !spellings && used.some(({ respelt }) => respelt)
-      ? offer("Keep spellings apart", { spellings: "keep" })
-      : nothing,
-    typos || spellings || gaps.length > 0 ? offer("Undo", NONE) : nothing,
+    ...[...standIns].slice(0, MOST_OFFERS).map(asGap),
+    ...(isMerged ? [offer("Keep spellings apart", { spellings: "keep" })] : []),
+    ...(typos || spellings || gaps.length > 0 ? [offer("Undo", none)] : []),
   ];
 }
 
 function summary(session: Session, selection: Selection, overview: Overview) {
   const { rows, columns, classes, range, dropped, notes: said } = overview;
-  const buttons = offers(session, selection).filter((one) => one !== nothing);
+  const buttons = offers(session, selection);
   const sentences = [...said, ...(dropped.count > 0 ? [describeDropped(dropped)] : [])];
   const named = classes.slice(0, 8).map(({ label, count }) => `${label} (${whole(count)})`);
   return html`<p class="summary ${session.overview ? "" : "pending"}">

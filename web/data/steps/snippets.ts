@@ -1,7 +1,7 @@
 import { csvOptions } from "../common/choices.ts";
 import { SEED } from "../common/recipe.ts";
-import { copyName, rowsFileName } from "../common/text.ts";
-import type { Selection, Table } from "../common/types.ts";
+import { rowsFileName } from "../common/text.ts";
+import type { Selection } from "../common/types.ts";
 import type { Tuned } from "../worker/tune.ts";
 
 /** Past this many cells, Python keeps a LIBSVM file's rows sparse. */
@@ -29,9 +29,6 @@ function object(options: object, variables: readonly string[] = []): string {
 
 const lines = (...parts: (string | false)[]) => `${parts.filter((part) => part !== false).join("\n")}\n`;
 
-/** Node cannot read a workbook, and some of its versions lose letters of Windows-1252, such as €. */
-export const needsCopy = ({ format, encoding }: Table) => format === "xlsx" || Boolean(encoding);
-
 /** Reads the user's own file or its copy, and takes the steps of worker/split.ts. */
 export function javaScriptSnippet(selection: Selection, { estimator, options, division }: Tuned): string {
   const { table, choices } = selection;
@@ -44,7 +41,7 @@ export function javaScriptSnippet(selection: Selection, { estimator, options, di
     `import { ${estimator}, trainTestSplit } from "widemargin";`,
     `import { ${twins > 0 ? "findDuplicates, " : ""}${reader} } from "widemargin/data";`,
     "",
-    `const file = readFileSync(${literal(needsCopy(table) ? copyName(table) : table.name)}, "utf8");`,
+    `const file = readFileSync(${literal((table.copy ?? table).name)}, "utf8");`,
     named && `const columns = ${object(csvOptions(selection))};`,
     `${named ? "let" : "const"} { X, y${named ? ", schema" : ""} } = ${reader}(file${named ? ", columns" : ""});`,
     `const split = ${object(split, twins > 0 ? ["groups: findDuplicates(X, y)"] : [])};`,

@@ -2,7 +2,6 @@ import { ascending, extent, rollups } from "d3-array";
 import { readCsv, readLibsvm, type Schema } from "widemargin/data";
 import { csvOptions } from "../common/choices.ts";
 import type { Label, Lines, Overview, Selection } from "../common/types.ts";
-import { contentsOf } from "./files.ts";
 import { columnCount, type Matrix } from "./matrix.ts";
 
 export const FEWEST_ROWS = 10;
@@ -38,10 +37,11 @@ let cached: { id: number; dataset: Dataset } | undefined;
 
 /** The schema learns nothing from the `heldOut` rows. */
 export async function readDataset(selection: Selection, heldOut?: readonly number[]): Promise<Dataset> {
-  const contents = await contentsOf(selection.table.blob, selection.table.layout);
-  return contents.format === "libsvm"
-    ? libsvmDataset(contents.text)
-    : readCsv(contents.text, { ...csvOptions(selection), heldOut });
+  const { table } = selection;
+  const text = await (table.copy ?? table).blob.text();
+  return table.format === "libsvm"
+    ? libsvmDataset(text)
+    : readCsv(text, { ...csvOptions(selection), heldOut });
 }
 
 export async function datasetOf(selection: Selection): Promise<Dataset> {

@@ -1,8 +1,7 @@
 import { sum } from "d3-array";
 import { type UnzipFileInfo, unzipSync } from "fflate";
 import { DATA_LIMITS, looksLikeLibsvm } from "widemargin/data";
-import { copyName } from "../common/text.ts";
-import type { Contents, Layout, NamedBlob, Table } from "../common/types.ts";
+import type { Contents, Layout, NamedBlob } from "../common/types.ts";
 import { refusal } from "./problem.ts";
 
 /** Only workers have it, and the DOM's types leave it out. */
@@ -92,10 +91,4 @@ export function withSheets<Value>({ sheet, sheets }: Contents, work: () => Value
   } catch (error) {
     throw Object.assign(error as Error, { sheet, sheets });
   }
-}
-
-/** The text that was read, for a program that has neither this page's decoders nor its reader of workbooks. */
-export async function exportCopy(table: Table): Promise<NamedBlob> {
-  const { text } = await contentsOf(table.blob, table.layout);
-  return { name: copyName(table), blob: new Blob(["\ufeff", text]) };
 }

@@ -1,5 +1,6 @@
 import { describeCsv, readLibsvm } from "widemargin/data";
 import { formatOf } from "../common/choices.ts";
+import { stem } from "../common/text.ts";
 import type { Contents, Layout, ModelCard, NamedBlob, Table } from "../common/types.ts";
 import { checkRows, FEWEST_ROWS } from "./dataset.ts";
 import { checkDecoded, contentsOf, withSheets } from "./files.ts";
@@ -73,9 +74,13 @@ export async function open({
   const file = other as NamedBlob;
   const contents = await contentsOf(file.blob, layout);
   const { text, ...origin } = contents;
+  const isOther = origin.format === "xlsx" || origin.encoding;
+  const copy = isOther
+    ? { name: `${stem(file.name)}-utf8.csv`, blob: new Blob(["\ufeff", text]) }
+    : undefined;
   return withSheets(contents, () => {
     const cells = origin.format === "libsvm" ? libsvmTable(text) : namedTable(contents, layout);
-    const table = { ...file, ...origin, layout, ...cells };
+    const table = { ...file, ...origin, layout, copy, ...cells };
     checkUsable(table);
     return { table };
   });

@@ -11,18 +11,14 @@ import { refusal } from "./problem.ts";
 const DAYS_TO_1904 = 1462;
 
 /** What a cell shows, except that a whole date is in ISO form: the workbook knows its order and its century. */
-function shown(
-  { t: type, v: value, z: pattern, w: text }: CellObject,
-  from1904: boolean,
-  decimal?: string,
-): string {
+function shown({ v: value, z: pattern, w: text, t: type }: CellObject, from1904: boolean, mark?: string) {
   if (type !== "n" || typeof value !== "number" || typeof pattern !== "string")
     return text ?? `${value ?? ""}`;
   const { year, month, day, hours, seconds, type: kind } = getFormatDateInfo(pattern);
   if (kind === "none") {
     const isPlain = /^(general|@)$/i.test(pattern);
     const number = isPlain ? `${+value.toPrecision(15)}` : format(pattern, value, { throws: false }).trim();
-    return decimal === "," ? number.replace(/[.,]/g, (mark) => (mark === "." ? "," : ".")) : number;
+    return mark === "," ? number.replace(/[.,]/g, (sign) => (sign === "." ? "," : ".")) : number;
   }
   const time = hours ? ` hh:mm${seconds ? `:ss${/s(\.0+)/.exec(pattern)?.[1] ?? ""}` : ""}` : "";
   const isWhole = year && month && day && !/^[ymd]+(;@)?$/i.test(pattern);
@@ -39,7 +35,7 @@ function rowsOf(sheet: WorkSheet, show: (cell: CellObject) => string): string[][
   const rows = Array.from(cells, (row) => range(width).map((at) => (row?.[at] ? show(row[at]) : "")));
   for (const { s: start, e: end } of sheet["!merges"] ?? []) {
     // What is merged across a row that holds nothing else is a title or a remark.
-    if (!(rows[start.r]?.filter(Boolean).length > 1)) continue;
+    if (start.c < end.c && rows[start.r]?.filter(Boolean).length === 1) continue;
     for (const row of rows.slice(start.r, end.r + 1)) row.fill(rows[start.r][start.c], start.c, end.c + 1);
   }
   return rows;
