@@ -39,7 +39,7 @@ function renderGrades(grades: readonly Grade[]) {
       <table>
         <thead><tr>${shown.map((k) => html`<th scope="col">${names[k]}</th>`)}</tr></thead>
         <tbody>
-          ${rows.map((row, r) => html`<tr class=${grades[r].flags.length > 0 ? "flagged" : ""}>${shown.map((k) => html`<td>${row[k]}</td>`)}</tr>`)}
+          ${rows.map((row, r) => html`<tr class=${grades[r].flags.length > 0 ? "flagged" : ""}>${shown.map((k) => html`<td class=${names[k]}>${row[k]}</td>`)}</tr>`)}
         </tbody>
       </table>
     </div>`;

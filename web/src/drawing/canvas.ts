@@ -1,4 +1,5 @@
 import type { Pixel } from "../geometry/plane.ts";
+import { directionOf } from "../text/format.ts";
 import { heatPicture } from "./heat.ts";
 import { rectangle } from "./paths.ts";
 import type { Font, Glyph, Heat, HeatStyle, Stamp, Style, Surface, TextStyle } from "./surface.ts";
@@ -45,9 +46,13 @@ export class CanvasSurface implements Surface {
     if (style.stroke) this.#context.stroke(path);
   }
 
-  text(text: string, at: Pixel, { font, color, halo, align = "left" }: TextStyle): void {
+  text(
+    text: string,
+    at: Pixel,
+    { font, color, halo, align = "left", direction = directionOf(text) }: TextStyle,
+  ): void {
     this.#use({ fill: color, stroke: halo, width: 3 });
-    Object.assign(this.#context, { font: fontOf(font), textAlign: align, textBaseline: "middle" });
+    Object.assign(this.#context, { font: fontOf(font), textAlign: align, textBaseline: "middle", direction });
     if (halo) this.#context.strokeText(text, ...at);
     this.#context.fillText(text, ...at);
   }

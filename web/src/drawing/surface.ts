@@ -24,6 +24,8 @@ export interface TextStyle {
   readonly halo?: string;
   /** "left" unless given. Vertically, text is centred on its place. */
   readonly align?: "left" | "center" | "right";
+  /** The text's own unless given. */
+  readonly direction?: "ltr" | "rtl";
 }
 
 /** A small picture round the origin, such as a marker. */

@@ -1,6 +1,7 @@
 import { range } from "d3-array";
 import { contours } from "d3-contour";
 import type { Pixel } from "../geometry/plane.ts";
+import { directionOf } from "../text/format.ts";
 import { CanvasSurface } from "./canvas.ts";
 import { blankContext } from "./heat.ts";
 import { polygon } from "./paths.ts";
@@ -82,7 +83,12 @@ export class SvgSurface implements Surface {
     if (data) this.group.append(pathOf(data, style));
   }
 
-  text(text: string, [left, top]: Pixel, { font, color, halo, align = "left" }: TextStyle): void {
+  text(
+    text: string,
+    [left, top]: Pixel,
+    { font, color, halo, align = "left", direction = directionOf(text) }: TextStyle,
+  ): void {
+    const [leftEnd, rightEnd] = direction === "rtl" ? ["end", undefined] : [undefined, "end"];
     const attributes = {
       x: left,
       y: top + TO_BASELINE * font.size,
@@ -91,7 +97,8 @@ export class SvgSurface implements Surface {
       "font-size": font.size,
       "font-style": font.style === "italic" ? "italic" : undefined,
       "font-weight": font.style === "bold" ? "bold" : undefined,
-      "text-anchor": { left: undefined, center: "middle", right: "end" }[align],
+      "text-anchor": { left: leftEnd, center: "middle", right: rightEnd }[align],
+      direction: direction === "rtl" ? direction : undefined,
     };
     this.group.append(...haloed(attributes, text, halo));
   }

@@ -16,7 +16,7 @@ import { baseStyles } from "../theme/base-styles.ts";
 import { colorNames, isLight, readPalette } from "../theme/theme.ts";
 import { figureStyles } from "../ui/figure-styles.ts";
 import { Layout } from "../ui/layout.ts";
-import { densityOf, paint, reframe } from "../ui/paint.ts";
+import { densityOf, frameOf, paint, reframe } from "../ui/paint.ts";
 import { PlotPointer } from "../ui/pointer.ts";
 import { viewStyles } from "../views/index.ts";
 import { type Showing, Stage } from "../views/stage.ts";
@@ -55,7 +55,14 @@ export class WideMargin extends LitElement {
 
   constructor() {
     super();
-    this.addController(new Printing(this.#pointer.canvas, () => plotSvg(this.figure, this.#showing)));
+    const { figure } = this;
+    const onPaper = (width: number) =>
+      plotSvg(
+        figure,
+        this.#showing,
+        frameOf(figure, width, (width * figure.frame.height) / figure.frame.width),
+      );
+    this.addController(new Printing(this.#pointer.canvas, onPaper));
   }
 
   get points(): FigurePoint[] {

@@ -2,6 +2,7 @@ import { html, svg } from "lit";
 import type { Role } from "widemargin";
 import { circle } from "../drawing/paths.ts";
 import type { Glyph } from "../drawing/surface.ts";
+import { vocabulary } from "../fit/describe.ts";
 import type { Fit } from "../fit/fit.ts";
 import { type Layer, radiusIn } from "../plot/scene.ts";
 import { CROWD } from "./points.ts";
@@ -35,7 +36,7 @@ const LEAST_RADIUS = 6;
 
 /** Rings follow a > 0, not the position: a point can lie on the margin and carry no weight. */
 export const ringsLayer =
-  (fit: Fit): Layer =>
+  (fit: Fit, isSolution = true): Layer =>
   (scene) => {
     const { surface, frame, palette, figure } = scene;
     const crowded = fit.model.support.length >= CROWD;
@@ -49,6 +50,13 @@ export const ringsLayer =
       ]),
     });
     const glyphs = Object.fromEntries(Object.entries(rings).map(([role, ring]) => [role, glyphOf(ring)]));
+    for (const [role, { parts }] of scene.key ? Object.entries(glyphs) : []) {
+      const { length } = fit.rows.filter((row) => row.alpha !== 0 && ringRole(row.role) === role);
+      const name = isSolution
+        ? `support vector, ${vocabulary[fit.task].roles[role as Role]}`
+        : "multiplier is not 0";
+      if (length > 0) scene.key?.set(`${name} (${length})`, parts);
+    }
     // A dragged point takes its ring along, even while its fit is a step behind.
     const points = figure.points.length === fit.points.length ? figure.points : fit.points;
     surface.stamps(

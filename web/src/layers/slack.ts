@@ -4,7 +4,7 @@ import { hasSlack } from "../fit/readings.ts";
 import type { Frame } from "../geometry/frame.ts";
 import type { Pixel } from "../geometry/plane.ts";
 import { regionsOf } from "../plot/regions.ts";
-import { type Layer, markerOf, type Scene } from "../plot/scene.ts";
+import { type Layer, lineSample, markerOf, type Scene } from "../plot/scene.ts";
 
 /** More whiskers than this would hide the street. */
 export const MAX_WHISKERS = 150;
@@ -68,6 +68,7 @@ export const slackLayer =
     for (const index of shown) {
       const end = whiskerEnd(fit, index, scene);
       if (!end) continue;
+      scene.key?.set("slack ξ", lineSample({ stroke: palette.classes[1], width: 1.5 }));
       const lit = index === figure.highlight;
       const stroke = palette.classes[markerOf(figure, fit.points[index])];
       surface.path(polyline([frame.toPixels(fit.points[index]), end]), {

@@ -25,6 +25,8 @@ export const unseenLayer =
         ],
       ],
     };
+    if (points.length > 0)
+      scene.key?.set("an unseen point", glyphs[1].parts).set("a mistake on one", cross.parts);
     surface.stamps(
       points.map((point) => ({ glyph: glyphs[markerOf(figure, point)], at: frame.toPixels(point) })),
     );

@@ -1,5 +1,5 @@
 import { markerRadius } from "../drawing/markers.ts";
-import type { Surface } from "../drawing/surface.ts";
+import type { Glyph, Style, Surface } from "../drawing/surface.ts";
 import type { Figure } from "../figure/figure.ts";
 import type { Frame } from "../geometry/frame.ts";
 import type { Pixel } from "../geometry/plane.ts";
@@ -24,7 +24,14 @@ export interface Scene {
   readonly lettered: Box[];
   /** What is to be drawn over every layer. */
   readonly onTop: (() => void)[];
+  /** In a picture, each layer lists here what it has drawn, with a sample of it. */
+  readonly key?: Key;
 }
+
+export type Key = Map<string, Glyph["parts"]>;
+
+/** A short stroke, as a key shows a line. */
+export const lineSample = (style: Style): Glyph["parts"] => [["M-9 0H9", style]];
 
 export type Layer = (scene: Scene) => void;
 

@@ -4,16 +4,18 @@ import { circle, rectangle } from "../drawing/paths.ts";
 import type { Font } from "../drawing/surface.ts";
 import { SvgSurface, svgElement } from "../drawing/svg.ts";
 import type { Figure } from "../figure/figure.ts";
+import type { Frame } from "../geometry/frame.ts";
 import type { Pixel } from "../geometry/plane.ts";
+import type { Key } from "../plot/scene.ts";
 import { isClassification } from "../settings/table.ts";
-import { formatLabel } from "../text/format.ts";
+import { directionOf, formatLabel } from "../text/format.ts";
 import { paint } from "../ui/paint.ts";
 import type { Showing } from "../views/stage.ts";
 import { copySvg } from "./copy.ts";
 import { wrap } from "./wrap.ts";
 
 /** In the plot's own pixels. */
-const [MARGIN, GAP, TITLE_LINE, KEY_LINE, ICON, HANDLE_RADIUS] = [12, 22, 22, 20, 18, 9];
+const [MARGIN, GAP, TITLE_LINE, KEY_LINE, ICON, HANDLE_RADIUS] = [12, 22, 22, 26, 24, 9];
 /** Text keeps to this share of its room, since whatever opens the file may have wider fonts. */
 const FILL = 0.94;
 
@@ -24,11 +26,16 @@ interface Entry {
 }
 
 /** The plot alone, cut off at its frame. */
-export function plotSvg(figure: Figure, { layers, handles = [] }: Showing): SVGElement {
-  const { frame, palette } = figure;
+export function plotSvg(
+  figure: Figure,
+  { layers, handles = [] }: Showing,
+  frame: Frame,
+  key?: Key,
+): SVGElement {
+  const { palette } = figure;
   const { width, height } = frame;
   const surface = new SvgSurface();
-  paint(surface, figure, layers);
+  paint(surface, figure, layers, frame, key);
   for (const { symbol, ...place } of handles) {
     if (!symbol) continue;
     const font: Font = { family: palette.font, size: 12, style: "italic" };
@@ -39,24 +46,26 @@ export function plotSvg(figure: Figure, { layers, handles = [] }: Showing): SVGE
   return svgElement("svg", { width, height, viewBox: `0 0 ${width} ${height}` }, surface.group);
 }
 
-/** The classes, and whatever the view lists with an icon. */
-function keyOf(surface: SvgSurface, { classes, settings, palette }: Figure, root: ParentNode): Entry[] {
-  const ofClasses = (isClassification(settings) ? classes : []).map((label, index) => ({
-    text: formatLabel(label, classes),
-    draw: (at: Pixel) => surface.stamps([{ glyph: markerGlyph(index, 5, palette), at }]),
+/** The classes, what the layers have drawn, and the curves that the view's table lists with an icon. */
+function keyOf(
+  surface: SvgSurface,
+  { classes, settings, palette }: Figure,
+  drawn: Key,
+  root: ParentNode,
+): Entry[] {
+  const ofClasses = (isClassification(settings) ? classes : []).map(
+    (label, index) => [formatLabel(label, classes), markerGlyph(index, 5, palette).parts] as const,
+  );
+  const ofPlot = [...ofClasses, ...drawn].map(([text, parts]) => ({
+    text,
+    draw: (at: Pixel) => surface.stamps([{ glyph: { reach: ICON, parts }, at }]),
   }));
-  const icons = root.querySelectorAll<SVGSVGElement>(".side :is(li:not([hidden]), th) > svg");
-  const listed = Array.from(icons, (icon) => {
-    const item = icon.parentElement?.cloneNode(true) as Element;
-    for (const sign of item.querySelectorAll("mo")) if (sign.textContent === "=") sign.textContent = " = ";
-    for (const value of item.querySelectorAll("b")) value.textContent = `(${value.textContent})`;
-    return {
-      text: item.textContent ?? "",
-      draw: ([left, top]: Pixel) =>
-        surface.group.append(copySvg(icon, left - ICON / 2, top - ICON / 2, ICON, ICON)),
-    };
-  });
-  return [...ofClasses, ...listed];
+  const listed = Array.from(root.querySelectorAll<SVGSVGElement>(".side th > svg"), (icon) => ({
+    text: icon.parentElement?.textContent ?? "",
+    draw: ([left, top]: Pixel) =>
+      surface.group.append(copySvg(icon, left - ICON / 2, top - ICON / 2, ICON, ICON)),
+  }));
+  return [...ofPlot, ...listed];
 }
 
 /** Sets the entries in rows. Returns where they end. */
@@ -91,14 +100,22 @@ export function pictureOf(figure: Figure, showing: Showing, root: ParentNode): S
 
   const font: Font = { family: palette.font, size: 16, style: "bold" };
   const title = wrap(settings.heading, (line) => surface.widthOf(line, font) <= FILL * (width - 2 * MARGIN));
+  const direction = directionOf(settings.heading);
+  const [left, align] = direction === "rtl" ? [width - MARGIN, "right" as const] : [MARGIN];
   for (const [k, line] of title.entries())
-    surface.text(line, [MARGIN, MARGIN + (k + 0.4) * TITLE_LINE], { font, color: palette.ink });
+    surface.text(line, [left, MARGIN + (k + 0.4) * TITLE_LINE], {
+      font,
+      color: palette.ink,
+      align,
+      direction,
+    });
   const top = MARGIN + title.length * TITLE_LINE + (title.length > 0 ? 4 : 0);
 
+  const key: Key = new Map();
   surface.group.append(
-    svgElement("g", { transform: `translate(${MARGIN} ${top})` }, plotSvg(figure, showing)),
+    svgElement("g", { transform: `translate(${MARGIN} ${top})` }, plotSvg(figure, showing, frame, key)),
   );
-  const keyEnd = drawKey(surface, figure, keyOf(surface, figure, root), top + frame.height + 4);
+  const keyEnd = drawKey(surface, figure, keyOf(surface, figure, key, root), top + frame.height + 4);
 
   let chartsEnd = top;
   for (const chart of charts) {

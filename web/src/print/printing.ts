@@ -1,21 +1,34 @@
-import { css, type ReactiveController } from "lit";
+import { css, type ReactiveController, unsafeCSS } from "lit";
+
+/**
+ * A page is not told the width of its paper. So the plot is drawn at each of these widths, and the printed layout
+ * takes the widest that fits. It is then enlarged by at most a third, and its text keeps about its size.
+ */
+const WIDTHS = [180, 240, 310, 400, 520, 680];
 
 export const printStyles = css`
-  .plot > .on-paper { position: absolute; inset: 0; display: none; width: 100%; height: 100%; }
+  .on-paper, .on-paper > * { position: absolute; inset: 0; display: none; width: 100%; height: 100%; }
   @media print {
     .figure { break-inside: avoid; -webkit-print-color-adjust: exact; print-color-adjust: exact; }
-    .plot > .on-paper { display: block; }
-    .plot:has(> .on-paper) > :is(canvas, .tip, .badge) { visibility: hidden; }
+    .on-paper { display: block; container-type: inline-size; }
+    .plot:has(> .on-paper) > :not(.on-paper), .actions, .hint, .click { display: none !important; }
+    .scrolling, .twin { max-height: none; }
+    ${unsafeCSS(
+      WIDTHS.map(
+        (width, k) =>
+          `@container (${k && width}px <= width < ${WIDTHS[k + 1] ?? 1e6}px) { .on-paper > :nth-child(${k + 1}) { display: block } }`,
+      ).join(""),
+    )}
   }
 `;
 
-/** While the page is printed, vectors stand in for the plot's canvas. */
+/** While the page is printed, vectors stand in for the plot's canvas and its handles. */
 export class Printing implements ReactiveController {
-  #vectors?: SVGElement;
+  readonly #paper = Object.assign(document.createElement("div"), { className: "on-paper" });
 
   constructor(
     readonly canvas: () => HTMLCanvasElement | null,
-    readonly draw: () => SVGElement,
+    readonly draw: (width: number) => SVGElement,
   ) {}
 
   hostConnected(): void {
@@ -27,9 +40,9 @@ export class Printing implements ReactiveController {
   }
 
   handleEvent({ type }: Event): void {
-    this.#vectors?.remove();
-    this.#vectors = type === "beforeprint" ? this.draw() : undefined;
-    this.#vectors?.classList.add("on-paper");
-    if (this.#vectors) this.canvas()?.before(this.#vectors);
+    const printing = type === "beforeprint";
+    this.#paper.replaceChildren(...(printing ? WIDTHS.map(this.draw) : []));
+    if (printing) this.canvas()?.before(this.#paper);
+    else this.#paper.remove();
   }
 }

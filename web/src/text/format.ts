@@ -53,3 +53,7 @@ export const pointName = ({ name }: Point, index: number) =>
 export const formatCoordinate = (value: number) => typeset(String(Number(value.toPrecision(12))));
 
 export const formatPosition = ({ x, y }: Position) => `(${formatCoordinate(x)}, ${formatCoordinate(y)})`;
+
+/** As with `dir="auto"`, the first letter decides. */
+export const directionOf = (text: string) =>
+  /^\P{L}*[\p{sc=Arab}\p{sc=Hebr}\p{sc=Syrc}\p{sc=Thaa}\p{sc=Nkoo}]/u.test(text) ? "rtl" : "ltr";

@@ -1,6 +1,6 @@
 import { minIndex } from "d3-array";
 import { html, svg } from "lit";
-import { chart, heading, WIDTH } from "../../charts/chart.ts";
+import { chart, heading, label, WIDTH } from "../../charts/chart.ts";
 import type { Figure } from "../../figure/figure.ts";
 import type { TwoClassFit } from "../../fit/fit.ts";
 import { cleanWeights, withoutNoise } from "../../fit/noise.ts";
@@ -39,8 +39,12 @@ function bars(
       <rect class="challenge-slack" y=${top + 6} width=${length(whole ?? 0)} height="10" rx="3" />
       <rect class=${kind} y=${top + 6} width=${length(first)} height="10" rx="3" />`;
   return chart(
-    68,
-    [bar("Your street", yours, 12, "challenge-yours"), bar(name, best, 50, "challenge-best")],
+    84,
+    [
+      bar("Your street", yours, 12, "challenge-yours"),
+      bar(name, best, 50, "challenge-best"),
+      label(yours.length > 1 ? "solid: the cost of narrowness; pale: the cost of slack" : "width", [0, 81]),
+    ],
     description,
   );
 }

@@ -54,6 +54,7 @@ export function staircase(figure: Figure, fit: TwoClassFit) {
       chart(
         BOTTOM + 32,
         svg`${label(`Multiplier ${a}${hard ? "" : "/C"} against ${t}·f`, [0, 12], "start", "title")}
+          ${label("shaded: allowed by KKT", [ACROSS[1], 12], "end")}
           ${leftAxis(y, y.ticks(hard ? 3 : 2))} ${upright(x(0), [TOP, BOTTOM], "guide")}
           ${bottomAxis(x, BOTTOM + 10, x.ticks(6))} ${trace(corners, "broad")}
           ${hard ? undefined : label(`slack: ${a} = C`, [ACROSS[0], TOP - 10])}

@@ -9,5 +9,5 @@ import type { Layer } from "../../plot/scene.ts";
 export function unfinishedLayers(fit: TwoClassFit, alpha: ArrayLike<number>, f: Evaluate): Layer[] {
   const rows = fit.rows.map((row, index) => ({ ...row, alpha: alpha[index], role: "on-margin" as const }));
   if (rows.every((row) => row.alpha === 0)) return [pointsLayer];
-  return [functionLayer(f, fit.model.classes), pointsLayer, ringsLayer({ ...fit, rows })];
+  return [functionLayer(f, fit.model.classes), pointsLayer, ringsLayer({ ...fit, rows }, false)];
 }
