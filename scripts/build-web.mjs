@@ -18,7 +18,7 @@ const { version } = JSON.parse(await read("package.json"));
 const [licence, notices] = [await read("LICENSE"), await read("NOTICES.md")];
 const banner = `/*! widemargin ${version}. MIT licence. NOTICES.md lists the work of others that is included. */`;
 /** For the files that are handed round on their own. */
-const legalComment = `/*!\n${licence}\n${notices}*/`;
+const legalComment = `/*!\n${licence}\n${notices.replace(/([ -])\1{2,}/g, "$1")}*/`;
 
 /** Lit needs a DOM as it loads. `customElements` alone proves nothing, since Lit defines it on a server. */
 const CAN_DEFINE = `globalThis.document && globalThis.customElements && !customElements.get("wide-margin")`;
@@ -27,7 +27,7 @@ async function bundleElement(contents, { plugins = [], ...options }) {
   const { outputFiles } = await esbuild.build({
     stdin: { contents, resolveDir: path("web/src") },
     bundle: true,
-    minify: true,
+    minifySyntax: true,
     target: "es2022",
     legalComments: "none",
     write: false,

@@ -1,9 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { minifySync, parseSync, Visitor } from "vite";
 
+/** d3-array calls these as it loads, and would otherwise bring a blur and a binary search that nothing uses. */
+const treeshake = { manualPureFunctions: ["Blur2", "bisector"] };
+
 /** Vite's minifier, run after esbuild's, saves another twelfth of the gzipped JavaScript. */
 export function tighten(code, format) {
-  const options = { module: format !== "cjs", compress: { target: "es2022" } };
+  const options = { module: format !== "cjs", compress: { target: "es2022", treeshake } };
   const { code: smaller, errors } = minifySync(format === "cjs" ? "chunk.cjs" : "chunk.mjs", code, options);
   if (errors.length > 0) throw new Error(errors[0].message);
   return smaller;

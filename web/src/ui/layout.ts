@@ -1,9 +1,8 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { repeat } from "lit/directives/repeat.js";
 import type { Figure } from "../figure/figure.ts";
 import { samples } from "../samples/index.ts";
-import type { Settings } from "../settings/table.ts";
+import { controlNames, type Settings } from "../settings/table.ts";
 import { button } from "../views/shared/parts.ts";
 import type { Obstacle } from "../views/shared/view.ts";
 import { hasSide, openViewName, type Showing } from "../views/stage.ts";
@@ -76,7 +75,9 @@ export class Layout {
     const { figure } = this;
     const { main, more } = controlsOf(figure.settings);
     if (main.length === 0) return nothing;
-    const list = (names: typeof main) => repeat(names, String, (name) => renderControl(figure, name));
+    // Each has a place of its own, and so keeps its focus while others come and go.
+    const list = (names: typeof main) =>
+      controlNames.map((name) => (names.includes(name) ? renderControl(figure, name) : nothing));
     const drawer = () => html`<div class="controls more">
       ${list(more)}
       <div class="row">${renderExperiments(figure, this.showing().disclosed)} ${renderPointActions(this.pointer)}</div>

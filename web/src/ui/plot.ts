@@ -1,5 +1,4 @@
 import { html, nothing } from "lit";
-import { repeat } from "lit/directives/repeat.js";
 import type { Figure } from "../figure/figure.ts";
 import { fitToPoints } from "../figure/zoom.ts";
 import { describeFit, describeRow } from "../fit/describe.ts";
@@ -107,11 +106,8 @@ export function renderPlot(pointer: PlotPointer, showing: () => Showing) {
     <p id="keys" class="keys">
       ${keyHelp(figure.settings.readonly).map(([key, effect]) => html`<span><kbd>${key}</kbd> ${effect}</span> `)}
     </p>
-    ${repeat(
-      handles,
-      ({ label }) => label,
-      (handle) =>
-        renderHandle(handle, pointer, () => showing().handles?.find(({ label }) => label === handle.label)),
+    ${handles.map((handle) =>
+      renderHandle(handle, pointer, () => showing().handles?.find(({ label }) => label === handle.label)),
     )}
     ${pointer.dragging || pointer.carried ? nothing : [renderInspector(pointer, disclosed), renderTip(figure, showing())]}
     <div class="badges">

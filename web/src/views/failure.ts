@@ -1,4 +1,4 @@
-import { extent, rollup } from "d3-array";
+import { extent } from "d3-array";
 import { SvmError } from "widemargin";
 import type { Figure } from "../figure/figure.ts";
 import type { Failure } from "../fit/fit.ts";
@@ -53,12 +53,8 @@ function explainInseparable({ settings, points }: Failure, witness: ArrayLike<nu
   const rbf: Offer[] =
     clash || kernel === "rbf" ? [] : [{ label: "Try the RBF kernel", settings: { kernel: "rbf" } }];
   if (estimator === "nu-svc") {
-    const sizes = rollup(
-      points,
-      (members) => members.length,
-      ({ label }) => label,
-    );
-    const [smallest, largest] = extent(sizes.values()) as [number, number];
+    const sizes = labelsOf(points).map((label) => points.filter((point) => point.label === label).length);
+    const [smallest, largest] = extent(sizes) as [number, number];
     // Halfway to the largest ν that the classes' sizes allow.
     const larger = Number((nu / 2 + smallest / (smallest + largest)).toPrecision(2));
     return explained(
