@@ -17,7 +17,8 @@ const floors = {
   ],
   "web/src": [
     "geometry",
-    ["text", "theme", "samples"],
+    ["text", "theme"],
+    "samples",
     ["drawing", "settings", "site"],
     ["charts", "fit"],
     ["figure", "homework"],

@@ -9,7 +9,7 @@ import * as esbuild from "esbuild";
 import * as vite from "vite";
 import { joinPython } from "./join-python.mjs";
 import { root } from "./shell.mjs";
-import { compactTemplates, tighten } from "./tighten.mjs";
+import { compactTemplates, tighten, withSolverFirst } from "./tighten.mjs";
 
 const path = (...parts) => join(root, ...parts);
 const read = (name) => readFile(path(name), "utf8");
@@ -34,7 +34,8 @@ async function bundleElement(contents, { plugins = [], ...options }) {
     plugins: [compactTemplates, ...plugins],
     ...options,
   });
-  return `${banner}\n${tighten(outputFiles[0].text, options.format)}\n`;
+  const code = tighten(outputFiles[0].text, options.format);
+  return `${banner}\n${options.format === "iife" ? withSolverFirst(code) : code}\n`;
 }
 
 /** It imports the library, so that a program which uses both has one copy, and one pool of workers. */

@@ -38,3 +38,9 @@ export const compactTemplates = {
       return { contents, loader: "ts" };
     }),
 };
+
+/** Moves the embedded solver to the front. In the middle of a script, it makes gzip forget all that went before. */
+export function withSolverFirst(code) {
+  const [solver] = code.match(/([`"])[\w+/=]{10000,}\1/);
+  return `{const $solver=${solver};${code.replace(solver, () => "$solver")}}`;
+}

@@ -153,8 +153,9 @@ test("edits in the preview reach the page, and a title and homework stay with th
 
   await page.getByRole("application").press("n");
   await page.getByRole("application").press("ArrowLeft");
+  await page.getByLabel("C, exact value").fill("3");
   await openDialog(page);
-  expect(await settingsOf(page)).toMatchObject({ c: 7, heading: "Week 1", homework: true });
+  expect(await settingsOf(page)).toMatchObject({ c: 3, heading: "Week 1", homework: true });
   await dialog.getByRole("button", { name: "Close" }).click();
   await page.getByLabel("Data").selectOption("moons");
   await openDialog(page);

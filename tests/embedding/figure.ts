@@ -50,7 +50,7 @@ export const streetOf = (frame) =>
     return { support: [...model.support], width: model.width, points };
   });
 
-async function pixelsOf(page, frame, places) {
+export async function pixelsOf(page, frame, places) {
   const corner = frame === page ? { x: 0, y: 0 } : await (await frame.frameElement()).boundingBox();
   const inFrame = await frame.evaluate((places) => {
     const { figure, shadowRoot } = document.querySelector("wide-margin");

@@ -4,8 +4,8 @@ import { type Marks, mark, type StepName } from "../src/homework/marks.ts";
 import { asHomework } from "../src/homework/problem.ts";
 import { verdictOn } from "../src/homework/verdict.ts";
 import { samplePoints } from "../src/samples/index.ts";
-import { seedNumber } from "../src/samples/random.ts";
-import { controlOf, resolve, type Settings } from "../src/settings/table.ts";
+import { plainSeed, seedFor, seedNumber } from "../src/samples/random.ts";
+import { controlOf, isSeeded, resolve, type Settings } from "../src/settings/table.ts";
 import { symbolsOf } from "../src/text/notation.ts";
 import type { Submission } from "./read.ts";
 
@@ -27,6 +27,8 @@ const PARAMETERS = ["estimator", "kernel", "c", "gamma", "degree", "coef0"] as c
 
 const pointsOf = (settings: Settings) => settings.points ?? samplePoints(settings);
 
+const seedOf = ({ studentId, seed }: Settings) => seedFor(studentId, seed);
+
 export async function solve(settings: Settings, signal: AbortSignal): Promise<TwoClassFit> {
   return asHomework(await train(settings, pointsOf(settings), undefined, signal).catch(() => undefined));
 }
@@ -42,48 +44,70 @@ function difference(set: Settings, answered: Settings): string | undefined {
   );
   if (wanted === given) return undefined;
   const reseeded =
-    !set.points && !answered.points && set.sample === answered.sample && set.seed !== answered.seed;
+    !set.points && !answered.points && set.sample === answered.sample && seedOf(set) !== seedOf(answered);
   return reseeded ? "it has another seed" : "it has other points";
 }
 
-/** Flags a name that comes twice and, where each should have their own, a seed. */
+/** The problem that this student should have had, where each has their own. */
+function setFor(answered: Settings, set: Settings): Settings {
+  if (set.personal || answered.studentId) return { ...set, studentId: answered.studentId };
+  return { ...set, seed: answered.seed };
+}
+
+/** What is doubtful about a seed that should be the student's own. */
+function doubtOn(answered: Settings, set: Settings): string[] {
+  if (answered.studentId.trim()) return [];
+  // A page's own script puts the student's number in the seed.
+  if (seedNumber(answered.seed) === seedNumber(set.seed))
+    return ["It has no student number, and so answers the problem that everyone starts with."];
+  const week = plainSeed(set.seed);
+  const dated = week === 1 || String(answered.seed).toLowerCase().endsWith(` ${week}`.toLowerCase());
+  return dated ? [] : [`Its seed does not end in “${week}”, so it may answer another week’s problem.`];
+}
+
+/** Flags what comes twice: a name, a seed that should be one's own, and the entries of an answer with no name. */
 function flagRepeats(grades: readonly Grade[], personal: boolean): Grade[] {
-  const keys = {
-    name: ({ settings }: Grade) => (settings?.student ? seedNumber(settings.student) : undefined),
-    seed: ({ settings }: Grade) => (personal && settings ? seedNumber(settings.seed) : undefined),
+  const isNameless = ({ settings, marks }: Grade) =>
+    marks && !settings?.student.trim() && !settings?.studentId;
+  const repeats = (keyOf: (grade: Grade) => unknown) => {
+    const sharing = group(grades, keyOf);
+    return (grade: Grade) => keyOf(grade) !== undefined && sharing.get(keyOf(grade))?.[1];
   };
-  const groups = Object.entries(keys).map(([what, keyOf]) => ({
-    what,
-    keyOf,
-    sharing: group(grades, keyOf),
-  }));
+  const name = repeats(({ settings }) =>
+    settings?.student.trim() ? seedNumber(settings.student) : undefined,
+  );
+  const seed = repeats(({ settings }) => (personal && settings ? seedNumber(seedOf(settings)) : undefined));
+  const entries = repeats(typedIn);
   return grades.map((grade) => {
-    const repeated = groups.filter(
-      ({ keyOf, sharing }) => keyOf(grade) !== undefined && sharing.get(keyOf(grade))?.[1],
-    );
-    return {
-      ...grade,
-      flags: [...grade.flags, ...repeated.map(({ what }) => `Another answer has the same ${what}.`)],
-    };
+    const doubts = [
+      name(grade) && "Another answer has the same name.",
+      seed(grade) && "Another answer has the same seed.",
+      isNameless(grade) && !grade.source && "It has no name.",
+      isNameless(grade) && entries(grade) && "It is unsigned, and another answer has the same entries.",
+    ];
+    return { ...grade, flags: [...grade.flags, ...doubts.filter((doubt) => typeof doubt === "string")] };
   });
 }
 
-/** Only the work and, if `personal`, the seed are taken from an answer. The problem is the teacher's. */
+/** Only the work and, where each has their own, the seed are taken from an answer. The problem is the teacher's. */
 export async function gradeAll(
   problem: TwoClassFit,
   submissions: readonly Submission[],
-  personal: boolean,
+  ticked: boolean,
   signal: AbortSignal,
 ): Promise<Grade[]> {
+  // No seed changes a teacher's own points.
+  const personal = (ticked || problem.settings.personal) && isSeeded(problem.settings);
   async function grade({ source, reading: { given, notices } }: Submission): Promise<Grade> {
     if (notices.length > 0) return { source, flags: [`Not marked. ${notices.join(" ")}`] };
     const settings = resolve(given);
-    const set = personal ? { ...problem.settings, seed: settings.seed } : problem.settings;
+    const set = personal ? setFor(settings, problem.settings) : problem.settings;
     const other = difference(set, settings);
     if (other) return { source, settings, flags: [`An answer to another problem: ${other}.`] };
     try {
       const fit = personal ? await solve(set, signal) : problem;
-      return { source, settings, marks: await mark(fit, { ...settings, homework: true }), flags: [] };
+      const flags = personal ? doubtOn(settings, problem.settings) : [];
+      return { source, settings, marks: await mark(fit, { ...settings, homework: true }), flags };
     } catch (error) {
       return { source, settings, flags: [`Not marked: ${(error as Error).message}`] };
     }
@@ -111,7 +135,7 @@ function typedIn({ settings }: Grade): string | undefined {
 export const columns: Record<string, (grade: Grade) => string | undefined> = {
   student: ({ settings }) => settings?.student,
   source: ({ source }) => source,
-  seed: ({ settings }) => (settings && !settings.points ? String(settings.seed) : undefined),
+  seed: ({ settings }) => (settings && !settings.points ? String(seedOf(settings)) : undefined),
   score: ({ marks }) => marks && String(Math.round(100 * marks.score)),
   multipliers: markOf("multipliers"),
   w: markOf("w"),

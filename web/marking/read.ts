@@ -3,15 +3,24 @@ import { strFromU8, unzipSync } from "fflate";
 import { ANSWER_END, ANSWER_START } from "../src/homework/answer.ts";
 import { fromAttributes, type Reading, settingOf } from "../src/settings/attributes.ts";
 import { fromFragment } from "../src/settings/link.ts";
+import { linkIn, unwrap, withoutStop, withTargets } from "./tidy.ts";
 
 /** Far more than a class's answers, and little enough to hold in memory. */
 const MAX_BYTES = 50_000_000;
 /** Of the text before an answer. */
 const MAX_SOURCE = 200;
 
-/** A whole answer, which mail may have wrapped; one that has lost its end; or a link. */
+/** Mail may break a line anywhere. */
+const wrapped = (word: string) => [...word].join("\\s*");
+const [START, END] = [ANSWER_START, ANSWER_END].map(wrapped);
+
+/** A whole answer; one that has lost its end; or a link, up to the start of another. */
 const ANSWER = new RegExp(
-  `${ANSWER_START}(?:([\\w%+.=&\\s-]*?)${ANSWER_END}|[\\w%+.=&-]*?(?=${ANSWER_START}|[^\\w%+.=&-]|$))|(?:https?|file)://[^\\s"<#]{0,2000}#(v=[^\\s"<>]*)`,
+  [
+    `${START}([\\w%+.=&\\s-]*?)${END}`,
+    `${START}[\\w%+.=&-]*?(?=${START}|[^\\w%+.=&-]|$)`,
+    `(?:https?|file)://[^\\s"<#]{0,2000}#(v=(?:(?!(?:https?|file)://|${START})[^\\s"<>])*)`,
+  ].join("|"),
   "g",
 );
 
@@ -44,13 +53,14 @@ export function readProblem(text: string): Reading | undefined {
     return fromAttributes(Object.fromEntries(known.map(({ name, value }) => [name, value])));
   }
   const link = (page.querySelector("iframe")?.getAttribute("src") ?? text).trim();
-  const [found] = readAnswers({ text: link }).submissions;
-  return found?.reading ?? (/^\S+=\S*$/.test(link) ? fromFragment(link.replace(/^.*[#?]/, "")) : undefined);
+  if (link.includes(ANSWER_START)) return readAnswers({ text: link }).submissions[0].reading;
+  const [settings] = unwrap(link).match(/(?<=#)v=[^\s"<>]*/) ?? link.match(/^\S+=\S*$/) ?? [];
+  return settings ? fromFragment(withoutStop(settings.replace(/^.*#|^[^&]*\?/, ""))) : undefined;
 }
 
 /** `strays` are the lines that hold no answer, such as a table's head. */
 export function readAnswers({ name, text: given }: Text): { submissions: Submission[]; strays: string[] } {
-  const text = given.replaceAll("&amp;", "&");
+  const text = unwrap(given);
   const submissions: Submission[] = [];
   const strays: string[] = [];
   let end = 0;
@@ -66,7 +76,10 @@ export function readAnswers({ name, text: given }: Text): { submissions: Submiss
       .replace(/^[\s"]+|[\s",;:]+$/g, "")
       .slice(-MAX_SOURCE);
     const source = [name, before].filter(Boolean).join(": ");
-    const fragment = match[1]?.replace(/\s/g, "") ?? match[2];
+    const fragment =
+      match[1]?.replace(/\s/g, "") ??
+      (match[2] &&
+        linkIn(match[2], text[match.index - 1] === '"' && text[match.index + match[0].length] === '"'));
     submissions.push(
       fragment
         ? { source, reading: fromFragment(fragment) }
@@ -81,11 +94,19 @@ export function readAnswers({ name, text: given }: Text): { submissions: Submiss
   return { submissions, strays };
 }
 
+/** Blocks and cells stay apart, as they do on the screen. */
+function textOfPage(source: string): string {
+  const { body } = parseHtml(withTargets(source));
+  for (const block of body.querySelectorAll("p, div, br, li, tr")) block.after("\n");
+  for (const cell of body.querySelectorAll("td, th")) cell.after("\t");
+  return body.textContent ?? "";
+}
+
 function textOf(name: string, bytes: Uint8Array): Text {
   // Windows saves "Unicode text" as UTF-16.
   const text =
     bytes[0] === 0xff && bytes[1] === 0xfe ? new TextDecoder("utf-16le").decode(bytes) : strFromU8(bytes);
-  return { name, text: /\.html?$/i.test(name) ? (parseHtml(text).body.textContent ?? "") : text };
+  return { name, text: /\.html?$/i.test(name) ? textOfPage(text) : text };
 }
 
 /** A zip, as course sites pack a class's work, gives a text for each file in it. */

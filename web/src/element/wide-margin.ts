@@ -12,6 +12,7 @@ import { Printing, printStyles } from "../print/printing.ts";
 import { type Attributes, fromAttributes, settingOf, toAttributes } from "../settings/attributes.ts";
 import { parsePoints } from "../settings/points.ts";
 import type { Settings } from "../settings/table.ts";
+import { isPackaged } from "../site/gradebook.ts";
 import { baseStyles } from "../theme/base-styles.ts";
 import { colorNames, isLight, readPalette } from "../theme/theme.ts";
 import { figureStyles } from "../ui/figure-styles.ts";
@@ -22,6 +23,7 @@ import { viewStyles } from "../views/index.ts";
 import { type Showing, Stage } from "../views/stage.ts";
 import { Announcer } from "./announcer.ts";
 import { changedAttributes, configure } from "./configure.ts";
+import { KeptWork } from "./kept-work.ts";
 import type { FigurePoint } from "./types.ts";
 
 /** These keep reveal.js from taking a drag for a swipe, and Jupyter from taking the keys. */
@@ -40,6 +42,8 @@ export class WideMargin extends LitElement {
   }
 
   readonly figure = new Figure();
+  /** There is none in a preview, or where a gradebook keeps the work. */
+  keptWork = isPackaged() ? undefined : new KeptWork();
   readonly #stage = new Stage(this.figure);
   readonly #pointer = new PlotPointer(this.figure, () => this.#part<HTMLCanvasElement>(".plot > canvas"));
   readonly #layout = new Layout(this.#pointer, () => this.#showing);
@@ -169,6 +173,7 @@ export class WideMargin extends LitElement {
   }
 
   protected override willUpdate(): void {
+    this.keptWork?.follow(this.figure);
     const { width, height } = this.figure.frame;
     reframe(this.figure, width, height);
     this.#showing = this.#stage.show();

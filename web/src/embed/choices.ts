@@ -93,10 +93,15 @@ export function renderControls({ controls }: Settings, choose: Choose) {
 }
 
 /** Homework that is `assigned` stays homework, or the dialog would give its solution away. */
-export const renderFlags = ({ readonly, bare, homework }: Settings, choose: Choose, assigned: boolean) =>
+export const renderFlags = (
+  { readonly, bare, homework, personal, sample, points }: Settings,
+  choose: Choose,
+  assigned: boolean,
+) =>
   html`<fieldset>
     <legend>Figure</legend>
     ${checkbox("Points can be edited", !readonly, (checked) => choose({ readonly: !checked }), homework)}
     ${checkbox("Caption and formula", !bare, (checked) => choose({ bare: !checked }))}
     ${checkbox("Homework: lock the problem, and ask for its solution", homework, (checked) => choose({ homework: checked }), assigned)}
+    ${homework && sample === "exercise" && !points ? checkbox("Ask for a student number, and give each their own problem", personal, (checked) => choose({ personal: checked })) : undefined}
   </fieldset>`;

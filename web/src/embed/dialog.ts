@@ -1,6 +1,7 @@
 import { html, nothing, render } from "lit";
 import type { WideMargin } from "../element/wide-margin.ts";
 import { NO_WORK } from "../homework/answer.ts";
+import { objectionTo } from "../homework/problem.ts";
 import type { Settings } from "../settings/table.ts";
 import { download } from "../site/download.ts";
 import { editsBetween, isSameFigure, type Snapshot } from "./carry.ts";
@@ -19,8 +20,9 @@ export class EmbedDialog {
   #preview?: Preview;
   /** They outlast the dialog, so that closing it to move a point loses nothing. */
   #chosen: Partial<Settings> = {};
-  /** The page's figure when the dialog last closed. */
+  /** The figure that they were chosen for. */
   #left?: Snapshot;
+  #opened: Settings;
   #width = 800;
   #dpi = 300;
   #format: FormatName = "link";
@@ -28,6 +30,7 @@ export class EmbedDialog {
   #status = "";
 
   constructor(readonly element: WideMargin) {
+    this.#opened = element.settings;
     this.#dialog.setAttribute("aria-labelledby", "embed-title");
     this.#dialog.addEventListener("close", () => this.#finish());
   }
@@ -35,14 +38,15 @@ export class EmbedDialog {
   open(): void {
     const { element } = this;
     const { settings } = element;
-    // These two are about one figure. The rest are a teacher's habits.
+    this.#opened = settings;
+    // These are about one figure. The rest are a teacher's habits.
     if (this.#left && !isSameFigure(this.#left, element)) {
-      const { heading, homework, ...habits } = this.#chosen;
+      const { heading, homework, personal, ...habits } = this.#chosen;
       this.#chosen = habits;
     }
     const preview = new Preview(this.#width, () => this.#draw());
     preview.load(settings);
-    preview.change(this.#chosen);
+    preview.change({ ...this.#chosen, ...(settings.homework && { homework: true }) });
     this.#preview = preview;
     this.#say("");
     document.body.append(this.#dialog);
@@ -52,8 +56,10 @@ export class EmbedDialog {
   /** Hands the preview's edits to the page, where they can be undone. */
   #finish(): void {
     const { element } = this;
-    if (this.#preview) element.figure.set(editsBetween(element.settings, this.#preview.element.settings));
-    this.#left = { state: element.state, points: element.points };
+    if (!this.#preview) return;
+    const { settings, points } = this.#preview.element;
+    element.figure.set(editsBetween(this.#opened, settings));
+    this.#left = { settings, points };
     this.#preview = undefined;
     render(nothing, this.#dialog);
   }
@@ -102,6 +108,8 @@ export class EmbedDialog {
     const settings = element.settings.homework ? { ...element.settings, ...NO_WORK } : element.settings;
     const request = { preview: element, settings, size, resizing: this.#resizing, dpi: this.#dpi };
     const { text, warning, files = [] } = format.write(request);
+    const outcome = element.figure.fit ?? element.figure.failure;
+    const objection = settings.homework && outcome ? objectionTo(outcome) : undefined;
     const setDpi = (dpi: string) => {
       this.#dpi = Number(dpi);
       this.#say("");
@@ -115,6 +123,7 @@ export class EmbedDialog {
       ${text && html`<textarea readonly rows="5" aria-label="${format.title} to copy" .value=${text} @focus=${() => this.#textarea.select()}></textarea>`}
       ${text && this.#format === "frame" ? choices.checkbox("Add a script that keeps its height right (Canvas needs none)", this.#resizing, resize) : nothing}
       ${this.#format === "picture" ? choices.select("Resolution of the PNG", RESOLUTIONS, String(this.#dpi), setDpi) : nothing}
+      ${objection && html`<p class="notice" role="alert">Students cannot solve this homework: ${objection}.</p>`}
       ${warning && html`<p class="note embed-warning">${warning}</p>`}
       <div class="row">
         ${text && html`<button class="primary" @click=${() => this.#copy(text)}>Copy</button>`}
@@ -128,7 +137,12 @@ export class EmbedDialog {
     const { settings } = preview.element;
     const choose = (changes: Partial<Settings>) => {
       Object.assign(this.#chosen, changes);
-      preview.change(changes);
+      // Answers that were tried in homework go with it.
+      preview.change(
+        changes.homework === false
+          ? { ...NO_WORK, multipliers: this.#opened.multipliers, ...changes }
+          : changes,
+      );
       this.#say("");
     };
     const setWidth = (text: string) => {

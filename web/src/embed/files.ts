@@ -75,13 +75,24 @@ export async function lessonPackage(notation: Notation): Promise<SavedFile> {
   return { name: "widemargin-lesson.zip", blob: scormPackage(page) };
 }
 
-export async function svgFile(element: WideMargin): Promise<SavedFile> {
-  await element.settled();
-  const blob = new Blob([element.toSvg()], { type: "image/svg+xml" });
-  return { name: fileName(element.settings, "svg"), blob };
+/** A picture of homework shows the problem, and none of the answers that were tried in it. */
+async function pictureFile(
+  element: WideMargin,
+  extension: string,
+  make: () => Blob | Promise<Blob>,
+): Promise<SavedFile> {
+  const { figure, settings } = element;
+  if (settings.homework) figure.set({ multipliers: null, answers: null });
+  try {
+    await element.settled();
+    return { name: fileName(settings, extension), blob: await make() };
+  } finally {
+    figure.set({ multipliers: settings.multipliers, answers: settings.answers });
+  }
 }
 
-export const pngFile = async (element: WideMargin, dpi: number): Promise<SavedFile> => ({
-  name: fileName(element.settings, "png"),
-  blob: await element.toPng(dpi),
-});
+export const svgFile = (element: WideMargin) =>
+  pictureFile(element, "svg", () => new Blob([element.toSvg()], { type: "image/svg+xml" }));
+
+export const pngFile = (element: WideMargin, dpi: number) =>
+  pictureFile(element, "png", () => element.toPng(dpi));

@@ -12,7 +12,8 @@ export class Preview {
 
   constructor(width: number, changed: () => void) {
     this.#width = width;
-    this.element.addEventListener("settingschange", changed);
+    this.element.keptWork = undefined;
+    for (const type of ["settingschange", "fit", "fiterror"]) this.element.addEventListener(type, changed);
     const resizes = new ResizeObserver(() =>
       // Resizing the box from inside its observer would be reported as an error.
       requestAnimationFrame(() => {

@@ -115,7 +115,8 @@ export class Figure {
   /** Opens a link that the reader has followed. Undo brings their own points back. */
   follow(reading: Reading): void {
     const history = this.#history;
-    if (this.can.reset) history.record(this.#state);
+    // Undo must not lead back to homework's points, where they would be solved.
+    if (this.can.reset && !this.settings.homework) history.record(this.#state);
     this.load(reading);
     if (!this.settings.homework) this.#history = history;
   }
@@ -133,7 +134,7 @@ export class Figure {
   set(changes: Partial<Settings>, gesture?: unknown): void {
     const state = states.changeSettings(this.#state, changes);
     // The choice among an author's read-only points is no edit.
-    if (states.replacesPoints(changes) && !state.settings.readonly)
+    if (states.replacesPoints(changes, this.settings) && !state.settings.readonly)
       this.#history.record(this.#state, gesture);
     this.#enter(state, gesture !== undefined);
   }
@@ -174,17 +175,18 @@ export class Figure {
   }
 
   undo(): void {
-    this.#travel(this.#history.undo(this.#state), "Undone.");
+    this.#restore(this.#history.undo(this.#state), "Undone.");
   }
 
   redo(): void {
-    this.#travel(this.#history.redo(this.#state), "Redone.");
+    this.#restore(this.#history.redo(this.#state), "Redone.");
   }
 
   /** Takes back every edit of the points, and the zoom. */
   reset(): void {
     if (this.#state.unedited) this.#history.record(this.#state);
-    this.#restore(this.#state.unedited, "The points are back as they began.");
+    const { unedited, look } = this.#state;
+    this.#restore(unedited && { ...unedited, look }, "The points are back as they began.");
   }
 
   hover(index: number | undefined): void {
@@ -209,13 +211,9 @@ export class Figure {
     this.#listener?.changed();
   }
 
-  #travel(to: states.State | undefined, announcement: string): void {
-    this.#restore(to && states.withLaterZoom(to, this.#state), announcement);
-  }
-
   #restore(earlier: states.State | undefined, announcement: string): void {
     if (!earlier) return;
-    this.#enter(states.restoreData(this.#state, earlier), false);
+    this.#enter(states.restoreData(this.#state, states.withLaterZoom(earlier, this.#state)), false);
     this.announce(announcement);
   }
 
@@ -231,6 +229,8 @@ export class Figure {
     if (state.points !== before.points) this.editedFrom = undefined;
     if (state.points.length !== before.points.length) this.selected = this.hovered = undefined;
     const same = state.points === before.points && problemOf(state) === problemOf(before);
+    // The model of homework that has been left must not be on show until the next arrives.
+    if (!same && before.settings.homework && !state.settings.homework) this.fit = undefined;
     if (same && (streaming || !(this.#warm || this.#scheduler.behind))) this.refresh();
     else this.#refit(streaming);
   }

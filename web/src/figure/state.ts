@@ -60,11 +60,12 @@ function outdatedBy(changes: Partial<Settings>, { settings }: State): Partial<Se
   return cleared([...sampleSettings, ...(before === after ? [] : ["estimator"])]);
 }
 
-export const replacesPoints = (changes: Partial<Settings>) =>
-  ["sample", "count", "seed", "points"].some((name) => name in changes);
+export const replacesPoints = (changes: Partial<Settings>, { studentId }: Settings) =>
+  ["sample", "count", "seed", "points"].some((name) => name in changes) ||
+  ("studentId" in changes && (changes.studentId ?? "") !== studentId);
 
 export function changeSettings(state: State, changes: Partial<Settings>): State {
-  const newPoints = replacesPoints(changes);
+  const newPoints = replacesPoints(changes, state.settings);
   const newAxes = newPoints || "xRange" in changes || "yRange" in changes;
   const unpinned = cleared([...(newPoints ? Object.keys(state.pinned) : []), ...(newAxes ? ["zoom"] : [])]);
   let given = merge(state.given, unpinned, outdatedBy(changes, state), changes);

@@ -7,10 +7,9 @@ import { Gradebook } from "../site/gradebook.ts";
 export function followGradebook(element: WideMargin): void {
   const gradebook = new Gradebook();
   const { id, name } = gradebook.learner;
-  const { sample, seed, points } = element.settings;
-  // The teacher's seed tells one week's exercise from the next.
-  const own = sample === "exercise" && !points && id && { seed: seed === 1 ? id : `${id} ${seed}` };
-  element.load({ ...element.state, ...own, student: name.slice(0, MAX_STUDENT), ...gradebook.kept });
+  const { sample, points } = element.settings;
+  const own = sample === "exercise" && !points && id && { "student-id": id, personal: "false" };
+  element.load({ ...element.state, student: name.slice(0, MAX_STUDENT), ...gradebook.kept, ...own });
   element.after(gradebook.status);
   element.addEventListener("settingschange", () => gradebook.keep(workOf(element.state)));
   element.addEventListener("check", (event) => gradebook.report((event as CustomEvent).detail.score));

@@ -2,7 +2,7 @@ import type { Extent } from "../geometry/plane.ts";
 import type { Point } from "../geometry/points.ts";
 import { exercise } from "./exercise.ts";
 import { iris } from "./iris.ts";
-import { type Random, seeded, seedNumber } from "./random.ts";
+import { type Random, seeded, seedFor, seedNumber } from "./random.ts";
 import * as shapes from "./shapes.ts";
 
 export const sampleNames = [
@@ -133,10 +133,16 @@ export const samplePoints = ({
   count,
   seed,
   c,
+  studentId = "",
 }: {
   sample: SampleName;
   count: number | null;
   seed: number | string;
   c: number;
+  studentId?: string;
 }): readonly Point[] =>
-  samples[sample].draw(count ?? samples[sample].count ?? 0, seedNumber(seed), c < Infinity);
+  samples[sample].draw(
+    count ?? samples[sample].count ?? 0,
+    seedNumber(seedFor(studentId, seed)),
+    c < Infinity,
+  );

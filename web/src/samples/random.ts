@@ -1,3 +1,5 @@
+import { parseDecimal } from "../text/decimal.ts";
+
 export interface Random {
   uniform(low?: number, high?: number): number;
   /** Close to a standard normal, but bounded, so that samples stay on the plot. */
@@ -19,8 +21,21 @@ export function seeded(seed: number): Random {
   return { uniform, normal: () => uniform(-1, 1) + uniform(-1, 1) + uniform(-1, 1) };
 }
 
+/** The number itself, if the text is a whole one that fits in 32 bits, as "007" is. Otherwise the text. */
+export function plainSeed(seed: number | string): number | string {
+  const number = parseDecimal(String(seed));
+  return Number.isInteger(number) && number >= 0 && number < 2 ** 32 ? number : seed;
+}
+
+/** One student's seed. The teacher's tells one week's exercise from the next. */
+export function seedFor(studentId: string, seed: number | string): number | string {
+  if (!studentId.trim()) return seed;
+  return plainSeed(seed) === 1 ? studentId : `${studentId} ${plainSeed(seed)}`;
+}
+
 /** A name is hashed by FNV-1a, whatever its capitals and spacing. Published homework names the result: never change it. */
-export function seedNumber(seed: number | string): number {
+export function seedNumber(given: number | string): number {
+  const seed = plainSeed(given);
   if (typeof seed === "number") return seed;
   const name = seed.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ");
   return (

@@ -1,3 +1,4 @@
+import { plainSeed } from "../samples/random.ts";
 import { parseDecimal } from "../text/decimal.ts";
 
 /** One row of the settings table: how a value is written in a link or an attribute. */
@@ -37,12 +38,14 @@ export const integer = (fallback: number, low: number, high: number) =>
     (n) => Number.isInteger(n) && n >= low && n <= high,
   );
 
-/** A whole number that fits in 32 bits is itself. Anything else, such as a name or a long number, is kept as text. */
+/** Any text. It is kept as it was typed, so that a student's number keeps its zeros. */
 export const seed = (maxLength: number): Setting<number | string> => ({
   default: 1,
   allowed: `a number or a name, of at most ${maxLength} characters`,
-  parse: (value) =>
-    integer(1, 0, 2 ** 32 - 1).parse(value) ?? (text(maxLength).parse(value.trim()) || undefined),
+  parse(value) {
+    const typed = text(maxLength).parse(value.trim()) || undefined;
+    return typed && String(plainSeed(typed)) === typed ? plainSeed(typed) : typed;
+  },
   format: String,
 });
 

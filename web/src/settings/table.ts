@@ -86,6 +86,9 @@ export const isClassification = ({ estimator }: Settings) => estimator === "svc"
 const finite = (value: number) => value < Infinity;
 /** Whether the points are drawn from a source that could give more. */
 export const isGenerated = ({ sample, points }: Settings) => !points && samples[sample].count !== undefined;
+/** Whether another seed would give other points. */
+export const isSeeded = (settings: Settings) =>
+  isGenerated(settings) || (!settings.points && settings.sample === "exercise");
 const isRange = (low: number, high: number) => low < high && isCoordinate(low) && isCoordinate(high);
 const range = kind.numbers<Range>(2, "two numbers, the lower first, such as “-1 5”", ([low, high]) =>
   isRange(low, high),
@@ -172,7 +175,7 @@ const controlled = {
       hint: "another draw",
       stops: kind.evenly(1, 30, 1),
       secondary: true,
-      applies: (settings) => isGenerated(settings) || settings.sample === "exercise",
+      applies: isSeeded,
     },
   },
 } satisfies ControlledSettings;

@@ -26,7 +26,7 @@ export const MAX_STEPS = 5000;
 export const SCALES = [0.1, 0.2, 0.5, 1, 2, 5, 10];
 export const POSE_RANGES = { lift: [0, 100], turn: [-180, 180], tilt: [0, 90] } as const;
 
-/** Settings that belong to one view. They never cause a refit. */
+/** Settings that belong to one view. */
 export interface ViewSettings {
   /** `challenge`: two places on the student's line. */
   readonly line: Ends | null;
@@ -48,6 +48,10 @@ export interface ViewSettings {
   readonly answers: readonly string[] | null;
   /** `homework`: the name on the answer. */
   readonly student: string;
+  /** `homework`: the figure asks for `studentId`. */
+  readonly personal: boolean;
+  /** `homework`: with `seed`, it draws this student's own points. */
+  readonly studentId: string;
   /** `steps`: how many steps have been taken. Past the last, it means the last. */
   readonly step: number;
   /** `steps`: seeds the order of the rows; 0 leaves them as given. */
@@ -78,6 +82,9 @@ export const viewSettings: kind.SettingsTable<ViewSettings> = {
   homework: kind.flag(),
   answers: answersSetting,
   student: kind.text(MAX_STUDENT),
+  personal: kind.flag(),
+  // As long as a learner's id in SCORM.
+  studentId: kind.text(255),
   step: kind.integer(1, 0, MAX_STEPS),
   shuffle: kind.integer(0, 0, 2 ** 32 - 1),
   lift: kind.integer(100, ...POSE_RANGES.lift),

@@ -2,9 +2,10 @@ import { css, html } from "lit";
 import type { TwoClassFit } from "../fit/fit.ts";
 import { streetLayers } from "../layers/street.ts";
 import { MAX_MULTIPLIERS } from "../settings/entries.ts";
-import type { Settings } from "../settings/table.ts";
+import { isSeeded, type Settings } from "../settings/table.ts";
 import { m, math } from "../text/math.ts";
 import { conditionsFormula, interceptTable, staircase } from "./kkt/conditions.ts";
+import { studentIdField } from "./kkt/hand-in.ts";
 import { Worksheet } from "./kkt/worksheet.ts";
 import { unlessAtMost, unlessPosedWithC, unlessTwoClasses } from "./shared/obstacles.ts";
 import { toggle } from "./shared/parts.ts";
@@ -43,11 +44,18 @@ export const kkt: ViewDefinition = {
     let setAside: readonly string[] = [];
 
     const byHand = () => figure.settings.homework || figure.settings.multipliers !== null;
+    const asksForId = ({ homework, personal } = figure.settings) =>
+      homework && personal && isSeeded(figure.settings);
+    /** Until it is given, the points are not this student's. */
+    const lacksId = () => asksForId() && !figure.settings.studentId;
     const swap = () => {
       const { multipliers } = figure.settings;
       figure.set({ multipliers: multipliers ? undefined : setAside });
       setAside = multipliers ?? [];
     };
+
+    const content = (fit: TwoClassFit) =>
+      byHand() ? worksheet.panel(fit) : [chart(), interceptTable(figure, fit)];
 
     return {
       obstacle(fit: TwoClassFit) {
@@ -65,21 +73,22 @@ export const kkt: ViewDefinition = {
         chart = staircase(figure, fit);
       },
       concealed: byHand,
-      check: (fit: TwoClassFit) => (byHand() ? worksheet.check(fit) : undefined),
+      check: (fit: TwoClassFit) => (byHand() && !lacksId() ? worksheet.check(fit) : undefined),
       caption: (fit) =>
         byHand()
           ? html`Find a multiplier ${math`a`} for each point, so that every condition holds with ${problemOf(fit.settings)}.`
           : html`At the optimum every point lies on the chart’s shaded track, so a point clear of the street must have ${math`a = 0`}.`,
       formula: (fit: TwoClassFit) => (byHand() ? "" : conditionsFormula(figure, fit)),
       panel: (fit: TwoClassFit) => html`<div class="stack">
-        ${byHand() ? worksheet.panel(fit) : [chart(), interceptTable(figure, fit)]}
+        ${asksForId() ? studentIdField(figure) : undefined}
+        ${lacksId() ? html`<p class="note">Type it and press Enter, to get your own problem.</p>` : content(fit)}
         ${
           figure.settings.homework || fit.points.length > MAX_MULTIPLIERS
             ? undefined
             : html`<div class="row">${toggle("Try your own multipliers", byHand(), swap)}</div>`
         }
       </div>`,
-      layers: (fit: TwoClassFit) => (byHand() ? worksheet.layers(fit) : streetLayers(fit)),
+      layers: (fit: TwoClassFit) => (lacksId() ? [] : byHand() ? worksheet.layers(fit) : streetLayers(fit)),
       close: () => worksheet.close(),
     };
   },

@@ -1,7 +1,19 @@
 import { html } from "lit";
+import { live } from "lit/directives/live.js";
 import type { Figure } from "../../figure/figure.ts";
 import { toAnswer } from "../../homework/answer.ts";
 import { MAX_STUDENT } from "../../settings/views.ts";
+
+/** Asks for the number that draws a student's own problem. */
+export function studentIdField(figure: Figure) {
+  const { studentId } = figure.settings;
+  const change = ({ target }: Event) => {
+    const typed = (target as HTMLInputElement).value.trim();
+    if (typed !== studentId) figure.set({ studentId: typed });
+  };
+  return html`<label class="row kkt-hand-in">Your student number
+    <input type="text" autocomplete="off" maxlength=${MAX_STUDENT} .value=${studentId} @change=${change} /></label>`;
+}
 
 /** The student's name, and the button that copies their answer. */
 export class HandIn {
@@ -12,12 +24,12 @@ export class HandIn {
 
   render() {
     const { figure } = this;
-    const sign = ({ target }: Event) => figure.set({ student: (target as HTMLInputElement).value.trim() });
+    const sign = ({ target }: Event) => figure.set({ student: (target as HTMLInputElement).value });
     const select = ({ target }: Event) => (target as HTMLTextAreaElement).select();
     const last = this.#last?.answer === toAnswer(figure.settings) ? this.#last : undefined;
     return html`<div class="row kkt-hand-in">
         <input type="text" aria-label="Your name" placeholder="Your name" autocomplete="name" maxlength=${MAX_STUDENT}
-          .value=${figure.settings.student} @change=${sign} />
+          .value=${live(figure.settings.student)} @input=${sign} />
         <button type="button" @click=${() => this.#copy()}>Copy my answer</button>
       </div>
       ${last && html`<p class="note">${this.#outcome}</p>`}
