@@ -125,6 +125,7 @@ test("each tag keeps its own work through a reload, until the page clears it", a
     .locator("wide-margin")
     .last()
     .evaluate((element) => element.load({ sample: "exercise", seed: "2", homework: "" }));
+  await expect(fields.last()).toHaveValue("");
   await page.reload();
   await fitted(page);
   await expect(fields.last()).toHaveValue("");
