@@ -10,6 +10,7 @@ import type { Column } from "./profile.ts";
 export type Choice = readonly [rules: Rules, left: readonly (Decimal | DateOrder)[]];
 
 const only = <Value>(values: readonly Value[]) => (new Set(values).size === 1 ? values[0] : undefined);
+const isHundreds = (size: number): boolean => Number.isInteger(size) && size >= 100 && size < 1000;
 
 function datesIn({ scan }: Column): DateText[] {
   for (const text of scan.texts) text.date ??= readDate(text.cell);
@@ -87,7 +88,7 @@ function possibleMarks(column: Column, file: Conventions, was?: Decimal): Decima
   const has = (mark: Decimal): boolean => scan.mark === mark || open.some(({ cell }) => cell.includes(mark));
   // As in 596, 1.151, 512: a sign of thousands that outweighs what the other columns show.
   const hasHundreds = (): boolean =>
-    scan.values.some((value, row) => !scan.isText[row] && /^-?\d{3}$/.test(`${value}`)) ||
+    scan.values.some((value, row) => !scan.isText[row] && isHundreds(Math.abs(value))) ||
     scan.texts.some(({ cell }) => /^[^\d.,]*\d{3}[^\d.,]*$/.test(cell));
   if (decimal && !(has(decimal) && hasHundreds())) return [decimal];
   if (!has(".") && !has(",")) return [];

@@ -33,8 +33,7 @@ export function occurrences({ scan }: Column, rows: readonly number[]) {
 export function findCategories(table: Table, { column, literal }: Decoded, rows: readonly number[]) {
   const { spellings = literal ? "keep" : "merge" } = table.options;
   const remedy = "List it in ignore if it names the rows, or in freeText to read its words.";
-  const what = `or more different texts in column ${show(column.name)}`;
-  checkLimit(column.distinct, DATA_LIMITS.categories, what, remedy);
+  checkLimit(column.distinct, DATA_LIMITS.categories, `or more texts in ${show(column.name)}`, remedy);
   const counts = new Map<string, { count: number; cell: string }>();
   for (const { cell, count } of occurrences(column, rows)) {
     const { cell: first, count: before } = counts.get(tidy(cell)) ?? { cell, count: 0 };

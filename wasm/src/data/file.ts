@@ -50,10 +50,7 @@ export function fileText(text: unknown): string {
     throw refusal(`The file must be given as a string, not ${show(text)}.`, {}, remedy);
   if (FILE_NAME.test(text)) throw refusal(`Give the file's text, not its name ${show(text)}.`, {}, remedy);
   checkLimit(text.length, DATA_LIMITS.characters, "characters in the file", "Take a sample of its rows.");
-  const body = text
-    .replace(/^\uFEFF/, "")
-    .replaceAll("\r\n", "\n")
-    .replaceAll("\r", "\n");
+  const body = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   const [, kind, advice] = OTHER_FILES.find(([start]) => start.test(body.slice(0, JUDGED_CHARACTERS))) ?? [];
   if (kind) throw refusal(`This is ${kind}, not a table in plain text. ${advice}`, { line: 1 });
   // NULs that pad a cell are harmless.

@@ -14,7 +14,7 @@ export interface Row {
 /** Visits each row from a line on, until it is given false. Cells are trimmed, unless they are wanted as written. */
 export type Rows = (visit: (row: Row) => unknown, from?: number, asWritten?: boolean) => void;
 
-const QUOTING = 'A quoted cell must end with a quote, and a quote inside it is written twice ("").';
+const STRAY = 'has a stray quote. A quoted cell ends with one, and one inside it is written twice ("").';
 
 export const fits = ({ cells, used }: Row, width: number): boolean => cells.length >= width && used <= width;
 
@@ -38,7 +38,6 @@ function spansRows(text: string, start: number, end: number): boolean {
 /** RFC 4180, but spaces may stand round quotes, and the delimiter " " is any run of spaces and tabs. */
 export function rowsOf(file: string, delimiter: string): Rows {
   const text = delimiter === " " ? file.replace(/[ \t]{2,}|\t/g, " ").replace(/^ | $/gm, "") : file;
-  const quotedCell = delimiter === " " ? /((?:"[^"]*")+)/y : / *((?:"[^"]*")+) */y;
   const next = (what: string, from: number): number => (text.indexOf(what, from) + 1 || text.length + 1) - 1;
   return (visit, from = 1, asWritten = false) => {
     // The next of each of three characters is looked for again only once it has been passed.
@@ -52,15 +51,18 @@ export function rowsOf(file: string, delimiter: string): Rows {
         if (quote < at) quote = next('"', at);
         end = Math.min(stop, lineEnd);
         let cell = text.slice(at, end);
-        if (quote < end && /^ *"/.test(cell)) {
-          quotedCell.lastIndex = at;
-          const inner = quotedCell.exec(text)?.[1];
-          const isClosed = inner && [delimiter, "\n", undefined].includes(text[quotedCell.lastIndex]);
-          if (isClosed && !(delimiter === "\t" && spansRows(text, at, quotedCell.lastIndex))) {
-            [cell, end] = [inner.slice(1, -1).replaceAll('""', '"'), quotedCell.lastIndex];
-            if (lineEnd < end) [line, lineEnd] = [line + countOf(cell, "\n"), next("\n", end)];
-          } else if (delimiter !== "\t")
-            throw refusal(`Line ${row.line} has a stray quote. ${QUOTING}`, { line: row.line });
+        if (quote < end && (quote === at || /^ *"/.test(cell))) {
+          let close = next('"', quote + 1);
+          while (text[close + 1] === '"') close = next('"', close + 2);
+          const stopAfter = stop > close ? stop : next(delimiter, close);
+          const rest = Math.min(stopAfter, lineEnd > close ? lineEnd : next("\n", close));
+          const isClosed = close < rest && text.slice(close + 1, rest).trim() === "";
+          if (isClosed && !(delimiter === "\t" && spansRows(text, at, rest))) {
+            cell = text.slice(quote + 1, close);
+            if (cell.includes('"')) cell = cell.replaceAll('""', '"');
+            if (lineEnd < rest) [line, lineEnd] = [line + countOf(cell, "\n"), next("\n", rest)];
+            end = rest;
+          } else if (delimiter !== "\t") throw refusal(`Line ${row.line} ${STRAY}`, { line: row.line });
         }
         const trimmed = cell.trim();
         row.cells.push(asWritten ? cell : trimmed);
