@@ -75,7 +75,7 @@ for (const width of [1280, 360]) {
     test("the squeeze needs a point that had a ring, which may be a new one", async ({ page }) => {
       const step = await stepOf(page, "forces");
       const [, width] = (await step.step.locator(".formula").textContent()).match(/width.*=([\d.]+)/);
-      await expect(step.step.locator(".task")).toContainText(`now ${width} wide`);
+      await expect(step.step.locator(".task")).toContainText(`starts ${width} wide`);
       await step.drag(step.plain, IN_STREET);
       await step.expectNotYet("had no ring");
       await step.press("Undo");

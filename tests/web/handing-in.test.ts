@@ -195,3 +195,7 @@ test.each([
     expect(givenIn(text), text).toEqual([fromFragment(link.split("#")[1])]);
   expect(givenIn(`${link},${link}`)).toHaveLength(2);
 });
+
+test("a link that ends in a bare flag leaves the next cell alone", () => {
+  expect(givenIn("Ada,https://example.org/#v=1&homework,late")).toEqual([fromFragment("v=1&homework")]);
+});

@@ -34,13 +34,13 @@ export const withoutStop = (settings: string) =>
 export function linkIn(found: string, quoted: boolean): string {
   if (quoted) return found;
   const start = found.lastIndexOf("&") + 1;
-  const [name, value = ""] = found.slice(start).split("=");
+  const [, name, value] = found.slice(start).match(/^([\w-]*=?)(.*)/) as RegExpMatchArray;
   const points = value.split(";").filter((point) => /^[^,]*\d,[^,]*\d/.test(point));
   // The last point has no more fields than the others.
   const fields = points.slice(0, -1).reduce((most, point) => Math.max(most, point.split(",").length), 3);
   const own =
-    name === "points" && points.length > 0
+    name === "points=" && points.length > 0
       ? points.map((point) => point.split(",").slice(0, fields)).join(";")
       : value.split(/[,;](?!\+)/)[0];
-  return withoutStop(`${found.slice(0, start)}${name}=${own}`.replace(/=$/, ""));
+  return withoutStop(found.slice(0, start) + name + own);
 }

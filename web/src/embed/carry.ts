@@ -17,7 +17,7 @@ const presentation: readonly SettingName[] = [
   "personal",
 ];
 
-/** What was changed in the preview itself, as changes for the page's figure. Answers that were tried in homework stay behind. */
+/** What was changed in the preview itself, as changes for the page's figure. Tried answers stay behind. */
 export function editsBetween(before: Settings, after: Settings): Partial<Settings> {
   const [old, present] = [toAttributes(before), toAttributes(after)];
   const { given } = fromAttributes(present);

@@ -8,7 +8,7 @@ import { formatPoints } from "../settings/points.ts";
 
 const PREFIX = "widemargin:";
 
-/** The parent chose what the frame shows, and a frame reads only the work that was typed under that parent: it has nothing to keep from it. */
+/** The parent chose what the frame shows, and the frame reads only work that was typed under that parent. */
 const post = (type: string, fields: object) => parent.postMessage({ type: PREFIX + type, ...fields }, "*");
 
 function describeFit(fit: Fit) {

@@ -14,7 +14,7 @@ import { type Summary, summarise } from "./summary.ts";
 
 /** Past this, a fit and its picture take more than a frame. */
 const MANY_POINTS = 1000;
-/** Far below the last digit that is shown or marked. The later ones serve where double precision cannot reach the first. */
+/** Far below the last digit that is shown or marked. The others serve where doubles cannot reach the first. */
 const TOLERANCES = [1e-8, 1e-5, TOLERANCE];
 
 export type FitOptions = ReturnType<typeof optionsOf>;

@@ -168,7 +168,7 @@ const plot = css`
   .tip b { margin-right: 4px; }
   .badges { position: absolute; inset: 6px 34px auto; display: grid; justify-items: center; gap: 4px; pointer-events: none; }
   .badges button { min-height: 28px; font-size: 12.5px; pointer-events: auto; }
-    /* A quick fit is over before this shows. */
+  /* A quick fit is over before this shows. */
   .busy { animation: wait 0.3s step-end; }
   @keyframes wait { from { visibility: hidden; } }
   @media (prefers-reduced-motion: reduce) { .busy { animation: wait 0.3s step-end !important; } }

@@ -19,7 +19,7 @@ const ROOM_ABOVE = 190;
 /** It would cover too much of a narrower plot, and so opens under it. */
 const LEAST_PLOT_WIDTH = 480;
 
-/** A field gives up its text when it loses the focus, and the editor may then change. So a button takes no focus until its click. */
+/** The editor may change when a field loses the focus, so a press on a button leaves it there until the click. */
 function keepFocus(event: Event): void {
   if ((event.target as Element).matches("button")) event.preventDefault();
 }

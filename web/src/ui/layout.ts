@@ -13,7 +13,7 @@ import { PointsTable } from "./points-table.ts";
 import { renderTabs, tabsOf } from "./tabs.ts";
 import { renderExperiments, renderPointActions, renderTools } from "./tools.ts";
 
-/** The exercise is another problem under a finite C. The note is there on both sides of the change, so that nothing jumps. */
+/** It is there on both sides of the change, so that nothing jumps under the slider. */
 function renderSixthPoint({ sample, points, c }: Settings) {
   if (!samples[sample].followsMargin || points) return nothing;
   return html`<p class="controls note" aria-live="polite">

@@ -30,8 +30,9 @@ export const costEquation = (
 export const litIn = ({ highlight }: Figure, { points }: Pick<Fit, "points">) =>
   highlight !== undefined && highlight < points.length ? highlight : undefined;
 
+/** The marker says that it is a point, so a name can stand bare. */
 const pointTag = (figure: Figure, fit: Pick<Fit, "points">, index: number) =>
-  html`<span class="tag">${markerIcon(markerOf(figure, fit.points[index]))} ${nameOf(fit, index)}</span>`;
+  html`<span class="tag">${markerIcon(markerOf(figure, fit.points[index]))} ${fit.points[index].name ?? nameOf(fit, index)}</span>`;
 
 export const classTag = (figure: Figure, label: Label) =>
   html`<span class="tag">${markerIcon(figure.classIndex(label))} ${formatLabel(label, figure.classes)}</span>`;
