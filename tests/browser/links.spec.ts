@@ -47,11 +47,10 @@ test("an exercise names the tab, and does not invite a drag of points that are f
 test("a reload straight after an edit keeps it, even with no model", async ({ page }) => {
   await open(page, "sample=overlapping&c=Infinity");
   const reloaded = page.waitForEvent("load");
-  await page.evaluate(async () => {
+  await page.evaluate(() => {
     const element = document.querySelector("wide-margin");
     element.points = [...element.points, { x: 3.5, y: 2.5, label: -1 }];
-    await new Promise((resolve) => element.addEventListener("settingschange", resolve));
-    location.reload();
+    element.addEventListener("settingschange", () => location.reload());
   });
   await reloaded;
   await settled(page);
