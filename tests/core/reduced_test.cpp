@@ -188,6 +188,26 @@ TEST_CASE("reduced: a smooth kernel under a large C gets double precision and a 
   CHECK(paths[Path::whitening] > 0);
 }
 
+TEST_CASE("reduced: coarse columns that say too little for any w make a short problem") {
+  Random random(GENERATE(1, 2, 3));
+  TrainingSpec spec{.X = {.rows = 20'000, .columns = 2}, .class_count = 2, .max_support_vectors = 100};
+  spec.gamma_rule = GammaRule::scale;
+  for (int row = 0; row < spec.X.rows; ++row) {
+    const double hour = random.below(12);
+    spec.X.values.insert(spec.X.values.end(), {std::pow(1.1, random.below(40) * random.uniform()), hour / 4});
+    spec.X.values[2 * row] = std::round(spec.X.values[2 * row] * 4) / 8;
+    spec.targets.push_back(random.chance(0.08 + (0.02 * hour)) ? 1 : 0);
+  }
+  const TrainingResult result = train(spec);
+  const Machine& machine = machines_of(result)[0];
+  CHECK(machine.status == Status::approximate);
+  // That is the loss of f = −1.
+  CHECK(std::abs(machine.primal_objective / (2.0 * std::ranges::count(spec.targets, 1.0)) - 1) < spec.tol);
+  CHECK(machine.iterations < 100);
+  // As many distinct rows would start from a sample.
+  CHECK(result.paths[Path::newton_sample] == 0);
+}
+
 TEST_CASE("reduced: a tiny C still separates the classes") {
   TrainingSpec spec = budgeted(Formulation::svc, KernelName::rbf, {.rows = 400, .apart = 3}, 400);
   spec.path = {{.C = 1e-6}};

@@ -211,6 +211,8 @@ struct Tuning {
     /// Each sample of the problem is this many times the last, and is solved to this share of its own error.
     double sample_growth = 8;
     double sample_accuracy = 0.1;
+    /// Nor is it smoothed less than this share of a typical error, which the next would be slow to leave.
+    double least_sample_width = 0.03;
 
     /// Conjugate gradients reduce the preconditioned residual by this factor.
     double forcing = 0.2;
@@ -275,6 +277,8 @@ struct Tuning {
     /// below this share of that between two rows.
     double least_effect = 1e-3;
     double least_distance = 1e-5;
+    /// So is one under this share of the mean distance: a run of small pivots would leave K singular.
+    double pivot_share = 0.1;
     /// With several classes, a machine takes this many vectors for each of its pilot's, within limits. At
     /// the upper one, its matrices take about 300 MB.
     double vectors_per_pilot_vector = 1.5;
@@ -286,8 +290,6 @@ struct Tuning {
     double small_weak_share = 0.15;
     /// Its errors are then counted on about this many of its rows.
     int compared_rows = 8000;
-    /// The machine of a class against the rest is judged by its errors, so this `tol` will do.
-    double class_tol = 0.01;
     /// Once time is up, it takes this many.
     int sketch_vectors = 32;
     /// Kernel values are kept up to this many bytes, or as many as the rows take.

@@ -45,8 +45,8 @@ double cut(std::vector<double>& values, int rank) {
 }  // namespace
 
 PosedProblem sample_of(const PosedProblem& problem, const Tuning::Sample& tuning) {
-  std::vector<int> places;
-  for (int place = 0; place < count(problem.points); place += tuning.stride) places.push_back(place);
+  const int rows = count(problem.points);
+  const std::vector<int> places = sample_of(sequence(rows), (rows + tuning.stride - 1) / tuning.stride);
   const std::vector<int> variables = problem.variables_at(places);
   PosedProblem sample{problem.extract(variables)};
   sample.points.resize(places.size());

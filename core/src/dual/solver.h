@@ -114,7 +114,8 @@ class Solver {
     const bool refines =
         !rough.precise() && !plan_.cached && run.space.kernel() != KernelName::linear &&
         rough.noise() <= run.tuning.refinement.most_goals * problem.goal.wanted(problem.survey().middles());
-    co_await (refines ? refine(problem, rough, run) : refresh(problem, run));
+    if (refines) co_await refine(problem, rough, run);
+    if (!refines) co_await refresh(problem, run);
   }
 
   Task start_from_sample(PosedProblem& problem, Run& run) {

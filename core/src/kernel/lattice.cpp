@@ -23,12 +23,6 @@ constexpr double tolerance = 2 * roundoff<float>;
 /// The nearest integer to a small number.
 double nearest(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
 
-std::vector<int> some_of(std::span<const int> rows) {
-  std::vector<int> sample = sample_of(count(rows), sampled_rows);
-  for (int& point : sample) point = rows[point];
-  return sample;
-}
-
 bool lie_on_lattice(const Points& points, std::span<const int> rows, double step) {
   const double inverse = 1 / step;
   return std::ranges::all_of(rows, [&](int point) {
@@ -64,7 +58,7 @@ double refine(const Points& points, std::span<const int> rows, double guess) {
 bool suits_integers(const Points& points, std::span<const int> rows, const Tuning::Lattice& tuning) {
   int entries = 0;
   int pairs = 0;
-  for (const int point : some_of(rows)) {
+  for (const int point : sample_of(rows, sampled_rows)) {
     const Row row = points.row(point);
     for (int entry = 0; entry < row.size; ++entry)
       pairs += static_cast<int>(entry == 0 || row.column(entry) / 2 != row.column(entry - 1) / 2);
@@ -77,7 +71,7 @@ bool suits_integers(const Points& points, std::span<const int> rows, const Tunin
 
 double lattice_step(const Points& points, std::span<const int> rows, const Tuning::Lattice& tuning) {
   if (!suits_integers(points, rows, tuning)) return 0;
-  const std::vector<int> sample = some_of(rows);
+  const std::vector<int> sample = sample_of(rows, sampled_rows);
   double smallest = infinity;
   double largest = 0;
   for (const int point : sample) {

@@ -1,6 +1,7 @@
 #include "kernel/points.h"
 
 #include <Eigen/Core>
+#include <bit>
 
 #include "support/dense.h"
 
@@ -17,6 +18,17 @@ double Row::dot(const double* dense) const {
   }
   if (entry < size) even += values[entry] * dense[indices[entry]];
   return even + odd;
+}
+
+unsigned Row::hash(double seed) const {
+  for (int entry = 0; entry < size; ++entry)
+    seed += values[entry] * square(golden_fraction(1 + column(entry)));
+  return (std::bit_cast<std::uint64_t>(seed) * 0x9e3779b97f4a7c15U) >> 32U;
+}
+
+bool Row::operator==(const Row& other) const {
+  return size == other.size && std::equal(values, values + size, other.values) &&
+         (indices == nullptr || std::equal(indices, indices + size, other.indices));
 }
 
 void Row::add_to(double* dense, double scale) const {

@@ -18,6 +18,8 @@ struct Row {
 
   [[nodiscard]] int column(int entry) const { return indices != nullptr ? indices[entry] : entry; }
   [[nodiscard]] double dot(const double* dense) const;
+  [[nodiscard]] unsigned hash(double seed) const;
+  bool operator==(const Row& other) const;
   /// dense += scale × row.
   void add_to(double* dense, double scale) const;
 };

@@ -24,15 +24,11 @@ constexpr int stretch_bytes = 24 << 10;
 /// cells = scale × row, with its zeros.
 template <class T>
 void write_cells(Row row, double scale, int columns, T* cells) {
-  if (row.indices == nullptr && row.size == columns) {
-    int c = 0;
-    for (; c + 2 <= columns; c += 2) simd::store_pair(cells + c, simd::load(row.values + c) * scale);
-    if (c < columns) cells[c] = static_cast<T>(row.values[c] * scale);
-    return;
-  }
-  std::fill_n(cells, columns, T{0});
-  for (int entry = 0; entry < row.size; ++entry)
-    cells[row.column(entry)] = static_cast<T>(row.values[entry] * scale);
+  int entry = 0;
+  for (; row.indices == nullptr && entry + 2 <= row.size; entry += 2)
+    simd::store_pair(cells + entry, simd::load(row.values + entry) * scale);
+  std::fill(cells + entry, cells + columns, T{0});
+  for (; entry < row.size; ++entry) cells[row.column(entry)] = static_cast<T>(row.values[entry] * scale);
 }
 
 // A sum in floating point starts from the offsets. One in integers is scaled and gets them at its end.

@@ -19,13 +19,22 @@ class KernelSums final : public DecisionFunctions {
     const int slice = std::min(rows_per_visit(count(machines_)), space_.frame().rows_per_slice(X));
     Points points = given ? Points{std::exchange(X, {})} : space_.frame().prepare(X, std::min(slice, rows));
     std::vector<double> values;
+    std::vector<double> again;
     for (int first = 0; first < rows; first += slice) {
       const int size = std::min(slice, rows - first);
       if (!given) {
         points.clear();
         space_.frame().place(X, first, first + size, points);
       }
-      evaluate_safely(points, sequence(size, given ? first : 0), values);
+      const std::vector<int> places = sequence(size, given ? first : 0);
+      widemargin::evaluate(evaluator(needs_double_), machines_, points, places, values);
+      // A row far outside the training data can overflow single precision and still fit in double.
+      for (int r = 0; r < size && !needs_double_; ++r) {
+        const auto own = std::span(values).subspan(r * machines_.size(), machines_.size());
+        if (is_finite_sum(own)) continue;
+        widemargin::evaluate(evaluator(true), machines_, points, {&places[r], 1}, again);
+        std::ranges::copy(again, own.begin());
+      }
       visit(values);
     }
   }
@@ -42,19 +51,6 @@ class KernelSums final : public DecisionFunctions {
     std::unique_ptr<Evaluator>& slot = precise ? double_ : single_;
     if (!slot) slot = Evaluator::create(space_, machines_, precise);
     return *slot;
-  }
-
-  /// A row far outside the training data can overflow single precision and still fit in double.
-  void evaluate_safely(const Points& points, std::span<const int> rows, std::vector<double>& values) {
-    widemargin::evaluate(evaluator(needs_double_), machines_, points, rows, values);
-    if (needs_double_) return;
-    std::vector<double> again;
-    for (int r = 0; r < count(rows); ++r) {
-      const auto own = std::span(values).subspan(r * machines_.size(), machines_.size());
-      if (is_finite_sum(own)) continue;
-      widemargin::evaluate(evaluator(true), machines_, points, rows.subspan(r, 1), again);
-      std::ranges::copy(again, own.begin());
-    }
   }
 
   Space space_;

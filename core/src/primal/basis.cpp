@@ -90,6 +90,8 @@ class Pursuit {
   [[nodiscard]] int best(double least_distance) const {
     int best = -1;
     double most = -1;
+    const double mean = std::accumulate(distances_.begin(), distances_.end(), 0.0) / size();
+    least_distance = std::max(least_distance, context_->tuning.basis.pivot_share * mean);
     for (int c = 0; c < size(); ++c) {
       double unexplained = 0;
       for (const std::vector<double>& residual : residuals_) unexplained += square(residual[c]);
@@ -145,12 +147,6 @@ class Pursuit {
   int anchor_place_ = 0;
 };
 
-/// Up to `most` of the rows, at even intervals, after those already in `kept`.
-void thin(std::span<const int> rows, int most, std::vector<int>& kept) {
-  const int size = std::min(most, count(rows));
-  for (int k = 0; k < size; ++k) kept.push_back(rows[static_cast<int>(1.0 * k * count(rows) / size)]);
-}
-
 }  // namespace
 
 Task choose_basis(const Context& context, const Space& space, BasisRequest request, std::vector<int>& basis) {
@@ -164,11 +160,12 @@ Task choose_basis(const Context& context, const Space& space, BasisRequest reque
   for (int run = 0; run < runs; ++run) {
     std::vector<int> candidates;
     if (request.size <= tuning.probed_vectors && !budget.expired())
-      thin(request.probes, tuning.probes, candidates);
+      candidates = sample_of(request.probes, tuning.probes);
     const int probes = count(candidates);
     const int first = part(count(request.candidates), run);
     const int last = part(count(request.candidates), run + 1);
-    thin(std::span(request.candidates).subspan(first, last - first), tuning.greedy_candidates, candidates);
+    const std::span own = std::span(request.candidates).subspan(first, last - first);
+    for (const int row : sample_of(own, tuning.greedy_candidates)) candidates.push_back(row);
     context.paths.record(probes > 0 ? Path::probed_basis : Path::plain_basis);
 
     Pursuit pursuit(context, space, candidates, machines);

@@ -284,7 +284,8 @@ Task measure_geometry(const Context& context, const Design& design, Geometry& ge
   axis.resize(design.width());
   axis.back() = 1;
   if (!geometry.has_free_intercept) {
-    const std::vector<int> sample = sample_of(design.rows(), context.tuning.newton.least_sample_rows);
+    const std::vector<int> sample =
+        sample_of(sequence(design.rows()), context.tuning.newton.least_sample_rows);
     co_await read_rows(design, {.examples = sample, .coef = values.data(), .sum = axis}, budget);
     const double length = std::sqrt(dot(axis, axis));
     for (double& component : axis) component /= length;

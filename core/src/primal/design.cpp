@@ -11,11 +11,11 @@ namespace {
 /// The share of cells that are not zero, in a sample of the rows.
 double filled_share(const Matrix& X, std::span<const int> rows) {
   constexpr int most_sampled = 101;
-  const std::vector<int> sample = sample_of(count(rows), most_sampled);
+  const std::vector<int> sample = sample_of(rows, most_sampled);
   RowReader read(X);
   double filled = 0;
-  for (const int k : sample) {
-    const Row row = read(rows[k]);
+  for (const int r : sample) {
+    const Row row = read(r);
     filled += row.size - std::count(row.values, row.values + row.size, 0.0);
   }
   return filled / count(sample) / X.columns;

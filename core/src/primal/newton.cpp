@@ -40,6 +40,7 @@ class Newton {
       if (next != Next::step && (next != Next::refresh || at_.has_set_aside()))
         halved_gap_ = decrement_ = infinity;
       if (next == Next::end) co_return;
+      updates_ += static_cast<int>(next != Next::step);
       if (next == Next::refresh) co_await at_.refresh();
       if (next == Next::narrow) co_await narrow();
       if (next == Next::step) co_await step();
@@ -126,7 +127,8 @@ class Newton {
       // x has settled once what it could still gain is small beside what recentring would move.
       const bool has_settled =
           is_idle() ? decrement_ < infinity : decrement_ <= tuning_.settled_share * at_.sums.movement;
-      return has_settled && 2 * left.examples > 1 ? Next::narrow : Next::step;
+      if (!has_settled || 2 * left.examples <= 1) return Next::step;
+      return share_ < 1 && at_.losses.width < tuning_.least_sample_width * unit_ ? Next::end : Next::narrow;
     }
     if (!at_.is_fresh() && !objective_.judge && (share_ == 1 || is_stuck)) return Next::refresh;
     const double hidden = share_ * features_.hidden_gap(at_.x, at_.losses);
@@ -148,7 +150,6 @@ class Newton {
   /// A narrower smoothing makes the updates converge faster, and Newton's method slower.
   Task narrow() {
     context_.paths.record(Path::multiplier_update);
-    ++updates_;
     at_.losses.recentre();
     set_width((step_ > faithful_step ? tuning_.narrowing : std::sqrt(tuning_.narrowing)) * at_.losses.width);
     return at_.respond();
@@ -221,6 +222,7 @@ class Newton {
   double halved_gap_ = infinity;
   int slow_steps_ = 0;
   int idle_steps_ = 0;
+  /// Narrowings and refreshes, which start those counts again.
   int updates_ = 0;
 };
 

@@ -12,8 +12,9 @@
 namespace widemargin::primal {
 
 double least_pivot(const Space& space, int point, int anchor, double least) {
+  // ‖w‖² is only as good as the pivots, so they keep six digits.
   return std::max(least,
-                  Cholesky::resolution * (space.magnitude(point, true) + space.magnitude(anchor, true)));
+                  1e6 * roundoff<double> * (space.magnitude(point, true) + space.magnitude(anchor, true)));
 }
 
 Task Span::build(std::span<const int> candidates, double least) {

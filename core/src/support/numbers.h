@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <numeric>
+#include <span>
 #include <vector>
 
 namespace widemargin {
@@ -39,11 +40,11 @@ constexpr double golden_fraction(int number) {
   return static_cast<std::uint32_t>(number) * 2654435769U * 0x1p-32;
 }
 
-/// `wanted` of the numbers below `size`, or all: one from each of that many runs.
-inline std::vector<int> sample_of(int size, int wanted) {
-  std::vector<int> sample(std::min(wanted, size));
+/// `wanted` of the items, or all: one from each of that many runs.
+inline std::vector<int> sample_of(std::span<const int> items, int wanted) {
+  std::vector<int> sample(std::min(wanted, count(items)));
   for (int s = 0; s < count(sample); ++s)
-    sample[s] = static_cast<int>((s + golden_fraction(s)) * size / count(sample));
+    sample[s] = items[static_cast<int>((s + golden_fraction(s)) * count(items) / count(sample))];
   return sample;
 }
 

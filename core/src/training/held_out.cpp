@@ -8,10 +8,9 @@
 #include "training/pairs_fit.h"
 
 namespace widemargin {
-namespace {
 
-/// Appends what is wanted of one row, given its f under every pair.
-void record(const TrainingSpec& spec, int row, std::span<const double> values, std::vector<double>& out) {
+void record_held_out(const TrainingSpec& spec, int own, std::span<const double> values,
+                     std::vector<double>& out) {
   if (spec.class_count == 0) {
     out.push_back(values[0]);
   } else if (spec.held_out_values != HeldOutValues::pair_values) {
@@ -20,15 +19,12 @@ void record(const TrainingSpec& spec, int row, std::span<const double> values, s
     if (spec.held_out_values == HeldOutValues::predictions) scores = {first_largest(scores)};
     out.insert(out.end(), scores.begin(), scores.end());
   } else {
-    const int own = static_cast<int>(spec.targets[row]);
     for (int other = 0; other < spec.class_count; ++other) {
       if (other != own)
         out.push_back(values[pair_number(std::min(own, other), std::max(own, other), spec.class_count)]);
     }
   }
 }
-
-}  // namespace
 
 Task evaluate_held_out(const TrainingSpec& spec, const TrainingSet& set, std::vector<Outcome>& outcomes,
                        Budget& budget) {
@@ -54,7 +50,7 @@ Task evaluate_held_out(const TrainingSpec& spec, const TrainingSet& set, std::ve
     for (const int row : rows) {
       for (Outcome& outcome : outcomes) {
         if (outcome.failure) continue;
-        record(spec, row, unread.first(pairs), outcome.held_out);
+        record_held_out(spec, spec.class_of(row), unread.first(pairs), outcome.held_out);
         unread = unread.subspan(pairs);
       }
     }

@@ -5,7 +5,6 @@
 #include <limits>
 #include <utility>
 
-#include "prediction/scores.h"
 #include "primal/design.h"
 #include "primal/linear_solver.h"
 #include "support/dense.h"
@@ -50,7 +49,6 @@ class LinearFit final : public Fit {
     const int batch = solver_.batch_size();
     for (int first = 0; first < count(wanted_); first += batch)
       co_await fit_batch(std::span(wanted_).subspan(first, std::min(batch, count(wanted_) - first)));
-    for (Outcome& outcome : result_.outcomes) finish_held_out(outcome.held_out);
   }
 
   /// Leaves the design empty if there is nothing to fit.
@@ -191,7 +189,7 @@ class LinearFit final : public Fit {
         .examples = all, .x = solution.weights, .products = values.data(), .may_stop = false};
     if (!solution.unresolved && class_totals_[machine] > 0) co_await features.run(std::move(pass), budget_);
     if (!is_one_vs_rest()) {
-      outcome.held_out = std::move(values);
+      for (int k = 0; k < rows; ++k) record_held_out(spec_, 0, {&values[k], 1}, outcome.held_out);
     } else if (spec_.held_out_values == HeldOutValues::predictions) {
       outcome.held_out.resize(rows);
       leading_[step].resize(rows, never);
@@ -204,20 +202,6 @@ class LinearFit final : public Fit {
       outcome.held_out.resize(static_cast<std::size_t>(rows) * spec_.class_count);
       for (int row = 0; row < rows; ++row)
         outcome.held_out[(row * spec_.class_count) + machine] = values[row];
-    }
-  }
-
-  /// Two classes have one f, which stands for a class or for two scores.
-  void finish_held_out(std::vector<double>& values) const {
-    if (spec_.class_count != 2 || spec_.held_out_values == HeldOutValues::pair_values) return;
-    for (const double f : std::exchange(values, {})) {
-      std::array<double, 2> scores{};
-      vote({&f, 1}, scores);
-      if (spec_.held_out_values == HeldOutValues::predictions) {
-        values.push_back(first_largest(scores));
-      } else {
-        values.insert(values.end(), scores.begin(), scores.end());
-      }
     }
   }
 

@@ -5,7 +5,6 @@
 // is fitted to all of its rows in the span of that basis.
 #include <algorithm>
 #include <array>
-#include <cstdint>
 #include <limits>
 #include <optional>
 #include <span>
@@ -161,14 +160,12 @@ class ReducedFit final : public PairsFit {
 
   /// Class by class.
   [[nodiscard]] std::vector<int> pilot_support() const {
-    std::vector<std::uint8_t> used(set_->weights().size());
+    std::vector<int> rows = sequence(count(set_->weights()));
+    std::vector<bool> used(rows.size());
     for (const Machine& machine : pilot_.machines) {
-      for (const int row : machine.support) used[row] = 1;
+      for (const int row : machine.support) used[row] = true;
     }
-    std::vector<int> rows;
-    for (int row = 0; row < count(used); ++row) {
-      if (used[row] != 0) rows.push_back(row);
-    }
+    std::erase_if(rows, [&used](int row) { return !used[row]; });
     // Two classes meet along one boundary, so their vectors had better be chosen together.
     if (spec_->class_count <= 2) return rows;
     std::vector<int> classes = rows;
@@ -179,27 +176,24 @@ class ReducedFit final : public PairsFit {
   /// A machine takes more vectors the more its pilot has. First come those of its own two classes, by turns,
   /// and then those of the classes that are hardest to tell from them.
   [[nodiscard]] std::vector<int> vectors_for(ClassPair pair) const {
+    if (spec_->class_count <= 2) return basis_;
     const Tuning::Basis& tuning = spec_->tuning.basis;
     const auto difficulty = [this](int a, int b) {
       return count(pilot_.machines[pair_number(std::min(a, b), std::max(a, b), spec_->class_count)].support);
     };
-    std::vector<int> vectors = basis_;
-    double size = tuning.most_machine_vectors;
-    if (spec_->class_count > 2) {
-      std::vector<int> ranks;
-      std::array<int, 2> taken{};
-      for (const int row : basis_) {
-        const int c = spec_->class_of(row);
-        const bool own = c == pair.earlier || c == pair.later;
-        ranks.push_back(own ? taken[static_cast<int>(c == pair.later)]++
-                            : std::numeric_limits<int>::max() - difficulty(c, pair.earlier) -
-                                  difficulty(c, pair.later));
-      }
-      vectors = ordered_by(ranks, basis_);
-      size = std::clamp<double>(tuning.vectors_per_pilot_vector * difficulty(pair.earlier, pair.later),
-                                tuning.least_machine_vectors, size);
+    std::vector<int> ranks;
+    std::array<int, 2> taken{};
+    for (const int row : basis_) {
+      const int c = spec_->class_of(row);
+      const bool own = c == pair.earlier || c == pair.later;
+      ranks.push_back(own ? taken[static_cast<int>(c == pair.later)]++
+                          : std::numeric_limits<int>::max() - difficulty(c, pair.earlier) -
+                                difficulty(c, pair.later));
     }
-    vectors.resize(std::min(count(vectors), static_cast<int>(size)));
+    std::vector<int> vectors = ordered_by(ranks, basis_);
+    const int size = static_cast<int>(tuning.vectors_per_pilot_vector * difficulty(pair.earlier, pair.later));
+    vectors.resize(std::min(count(vectors),
+                            std::clamp(size, tuning.least_machine_vectors, tuning.most_machine_vectors)));
     return vectors;
   }
 

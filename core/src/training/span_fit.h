@@ -42,12 +42,12 @@ class SpanFit {
     co_await span.build(vectors, least_distance_);
     primal::Losses losses = losses_of(rows, pair.later);
     const double unit = std::min(1.0, losses.loss(0, losses.mean(losses.targets)) / losses.total_cost());
-    co_await minimise(span, std::move(losses), {spec_.tol, spec_.max_iterations, least_scale, is_sketch},
-                      solution);
+    const double lighter = std::min(set_.class_total(pair.earlier), set_.class_total(pair.later));
+    co_await minimise(span, std::move(losses),
+                      {spec_.tol, spec_.max_iterations, least_scale(lighter), is_sketch}, solution);
     if (solution.unresolved) co_return;
 
     Candidate best{&span, solution.weights};
-    const double lighter = std::min(set_.class_total(pair.earlier), set_.class_total(pair.later));
     const Tuning::Basis& tuning = spec_.tuning.basis;
     const double share = count(basis_) > tuning.probed_vectors ? tuning.weak_share : tuning.small_weak_share;
     const bool is_weak = solution.primal > share * 2 * penalty_.C * lighter;
@@ -64,8 +64,10 @@ class SpanFit {
   }
 
  private:
-  /// Under a tiny C nearly all of the objective is a constant's loss, and only what f saves of that tells.
-  static constexpr double least_scale = 1e-6;
+  /// Twins are looked for among about this many of the latest distinct rows.
+  static constexpr int twin_slots = 1 << 16;
+  /// Below this C × weight × spread, f varies by less than 1 even between classes that differ clearly.
+  static constexpr double tiny_cost = 100;
 
   struct Candidate {
     primal::Span* span;
@@ -74,21 +76,33 @@ class SpanFit {
     double errors = 0;
   };
 
+  /// Under a tiny C, f is as small, and so is the share of a constant's loss that it can save.
+  [[nodiscard]] double least_scale(double class_weight) const {
+    constexpr double usual = primal::Goal{}.least_scale;
+    return usual * std::clamp(penalty_.C * class_weight * set_.space().spread() / tiny_cost, usual, 1.0);
+  }
+
   /// With several classes, two spans may share it.
   [[nodiscard]] double cache_bytes() const { return resources_.room.bytes / (spec_.class_count > 2 ? 2 : 1); }
 
+  /// Equal rows with one target are one example, so coarse columns make a short problem.
   [[nodiscard]] primal::Losses losses_of(std::span<const int> rows, int positive) const {
     const bool has_classes = spec_.class_count > 0;
     std::vector<double> targets(rows.size());
     std::vector<double> costs(rows.size());
+    std::vector<int> distinct;
+    std::vector<int> latest(std::min(twin_slots, 8 * count(rows)));
     for (int k = 0; k < count(rows); ++k) {
       const double sign = spec_.class_of(rows[k]) == positive ? 1 : -1;
       targets[k] = has_classes ? sign : spec_.targets[rows[k]];
-      costs[k] = sign * penalty_.C * set_.weights()[rows[k]];
+      const Row row = set_.space().points().row(rows[k]);
+      int& twin = latest[row.hash(targets[k]) % latest.size()];
+      if (k == 0 || targets[twin] != targets[k] || !(row == set_.space().points().row(rows[twin])))
+        distinct.push_back(twin = k);
+      costs[twin] += sign * penalty_.C * set_.weights()[rows[k]];
     }
-    return {{.two_sided = !has_classes, .epsilon = has_classes ? 0 : penalty_.epsilon},
-            std::move(targets),
-            std::move(costs)};
+    const primal::LossShape shape{.two_sided = !has_classes, .epsilon = has_classes ? 0 : penalty_.epsilon};
+    return primal::Losses(shape, std::move(targets), std::move(costs)).subset(distinct);
   }
 
   Task minimise(primal::Span& span, primal::Losses losses, primal::Goal goal,
@@ -99,9 +113,8 @@ class SpanFit {
   }
 
   Task strengthen(ClassPair pair, std::span<const int> rows, Candidate& best) {
-    const int wanted = spec_.tuning.basis.compared_rows;
-    primal::Losses sample = losses_of(rows, pair.later).sample(1.0 * wanted / count(rows), wanted / 4);
-    co_await judge(sample, best);
+    primal::Losses sample = losses_of(rows, pair.later).sample(0, spec_.tuning.basis.compared_rows / 2);
+    co_await judge(sample, count(rows), best);
     if (spec_.class_count == 2) co_return;
     for (const int c : {pair.earlier, pair.later}) {
       if (class_machines_[c].empty()) co_await fit_class(c);
@@ -110,7 +123,7 @@ class SpanFit {
     add_scaled(difference.x, -1, class_machines_[pair.earlier]);
     for (int& example : sample.examples)
       example = static_cast<int>(std::ranges::lower_bound(all_rows_, rows[example]) - all_rows_.begin());
-    co_await judge(sample, difference);
+    co_await judge(sample, count(rows), difference);
     if (difference.errors < best.errors && !resources_.budget.expired()) best = std::move(difference);
   }
 
@@ -124,14 +137,15 @@ class SpanFit {
     }
     primal::Solution solution;
     co_await minimise(*whole_, losses_of(all_rows_, c),
-                      {spec_.tuning.basis.class_tol, spec_.max_iterations, least_scale}, solution);
+                      {spec_.tol, spec_.max_iterations, least_scale(set_.class_total(c))}, solution);
     class_machines_[c] = std::move(solution.weights);
     // No machine may depend on which others were wanted.
     whole_->reset_precision();
   }
 
-  /// Counts the errors, and moves the intercept if that saves more of them than chance would.
-  Task judge(primal::Losses& sample, Candidate& candidate) const {
+  /// Counts the errors on a sample of the pair's `rows`, and moves the intercept if that saves more of them
+  /// than chance would.
+  Task judge(primal::Losses& sample, int rows, Candidate& candidate) const {
     std::vector<double>& x = candidate.x;
     const double intercept = std::exchange(x.back(), 0);
     const std::vector<double>& sums = sample.values;
@@ -147,7 +161,8 @@ class SpanFit {
       if ((sums[k] + intercept > 0) != (sample.costs[k] > 0)) candidate.errors += std::abs(sample.costs[k]);
       errors -= std::min(sample.costs[k], 0.0);
     }
-    const double chance = 2 * std::sqrt(candidate.errors * sample.total_cost() / sample.size());
+    rows = std::min(rows, spec_.tuning.basis.compared_rows);
+    const double chance = 2 * std::sqrt(candidate.errors * sample.total_cost() / rows);
     const std::vector<int> order = ordered_by(keys, sequence(count(keys)));
     for (int k = 1; k < count(order); ++k) {
       errors += sample.costs[order[k - 1]];

@@ -54,6 +54,10 @@ class TrainingSet {
 /// rows are filled, but play no part in the means.
 Task fill_gaps(TrainingSpec& spec, std::vector<double>& means, Budget& budget);
 
+/// Appends what is wanted of a held-out row of class `own`, given its f under every pair.
+void record_held_out(const TrainingSpec& spec, int own, std::span<const double> values,
+                     std::vector<double>& out);
+
 /// A typical row, for a `Frame`: each column's median, or 0 where zeros are common. Empty if all are 0.
 std::vector<double> choose_origin(const Matrix& X, std::span<const int> rows);
 
