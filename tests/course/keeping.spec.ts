@@ -116,17 +116,17 @@ test("each tag keeps its own work through a reload, until the page clears it", a
 }) => {
   const tags = [1, 2].map((seed) => `<wide-margin sample="exercise" seed="${seed}" homework></wide-margin>`);
   await page.goto(course.page(`<script src="${site.script}"></script>${tags.join("")}`));
-  const fields = page.getByLabel("Multiplier of A");
-  await fields.last().fill("1/7");
+  const [first, second] = [0, 1].map((k) => page.locator("wide-margin").nth(k).getByLabel("Multiplier of A"));
+  await second.fill("1/7");
   await page.reload();
-  await expect(fields.last()).toHaveValue("1/7");
-  await expect(fields.first()).toHaveValue("");
+  await expect(second).toHaveValue("1/7");
+  await expect(first).toHaveValue("");
   await page
     .locator("wide-margin")
     .last()
     .evaluate((element) => element.load({ sample: "exercise", seed: "2", homework: "" }));
-  await expect(fields.last()).toHaveValue("");
+  await expect(second).toHaveValue("");
   await page.reload();
   await fitted(page);
-  await expect(fields.last()).toHaveValue("");
+  await expect(second).toHaveValue("");
 });
