@@ -202,7 +202,7 @@ TEST_CASE("reduced: coarse columns that say too little for any w make a short pr
   const Machine& machine = machines_of(result)[0];
   CHECK(machine.status == Status::approximate);
   // That is the loss of f = −1.
-  CHECK(std::abs(machine.primal_objective / (2.0 * std::ranges::count(spec.targets, 1.0)) - 1) < spec.tol);
+  CHECK(std::abs((machine.primal_objective / (2.0 * std::ranges::count(spec.targets, 1.0))) - 1) < spec.tol);
   CHECK(machine.iterations < 100);
   // As many distinct rows would start from a sample.
   CHECK(result.paths[Path::newton_sample] == 0);

@@ -95,7 +95,7 @@ class Ridge final : public Regulariser {
     std::vector<double> product(width);
     direction.assign(width, 0);
     // A sample of rows ÷ width costs less to factor than one iteration does.
-    double wanted = std::max<double>(std::max(tuning.rows_per_feature * width, rows / (2 * width)), needed_);
+    double wanted = std::max({tuning.rows_per_feature * width, rows / (2 * width), needed_});
     double size = 0;
     double goal = 0;
     bool is_exact = false;
@@ -109,7 +109,7 @@ class Ridge final : public Regulariser {
         is_exact = sampled == rows;
         waste_ = 0;
         wanted *= 2;
-        if (step > 0) needed_ = wanted;
+        if (step > 0) needed_ = static_cast<int>(wanted);
       }
       if (renews || step == 0) {
         search = precondition(downhill_);
@@ -156,7 +156,7 @@ class Ridge final : public Regulariser {
   /// The work of the iterations since the factor was renewed.
   double waste_ = 0;
   /// The least size of a sample, once smaller ones have proved too coarse.
-  double needed_ = 0;
+  int needed_ = 0;
   /// Minus the gradient.
   std::vector<double> downhill_;
   /// The Hessian's own: Σ c, and what it adds for a free intercept.

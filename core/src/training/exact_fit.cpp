@@ -41,7 +41,7 @@ class PairFit {
         set_(&set),
         pair_(pair),
         resources_(resources),
-        solver_(pair.later == pair.earlier ? std::vector{&blocks[0]}
+        solver_(pair.later == pair.earlier ? std::vector{&blocks[pair.later]}
                                            : std::vector{&blocks[pair.earlier], &blocks[pair.later]}),
         machine_{std::move(start)} {}
 

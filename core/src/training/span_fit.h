@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -119,7 +120,7 @@ class SpanFit {
     for (const int c : {pair.earlier, pair.later}) {
       if (class_machines_[c].empty()) co_await fit_class(c);
     }
-    Candidate difference{&*whole_, class_machines_[pair.later]};
+    Candidate difference{whole_.get(), class_machines_[pair.later]};
     add_scaled(difference.x, -1, class_machines_[pair.earlier]);
     for (int& example : sample.examples)
       example = static_cast<int>(std::ranges::lower_bound(all_rows_, rows[example]) - all_rows_.begin());
@@ -132,8 +133,8 @@ class SpanFit {
     if (!whole_) {
       all_rows_ = sequence(count(set_.weights()));
       std::erase_if(all_rows_, [this](int row) { return set_.weights()[row] == 0; });
-      co_await whole_.emplace(resources_, resources_.space, all_rows_, cache_bytes())
-          .build(basis_, least_distance_);
+      whole_ = std::make_unique<primal::Span>(resources_, resources_.space, all_rows_, cache_bytes());
+      co_await whole_->build(basis_, least_distance_);
     }
     primal::Solution solution;
     co_await minimise(*whole_, losses_of(all_rows_, c),
@@ -182,7 +183,7 @@ class SpanFit {
   double least_distance_;
   /// The whole basis on all rows, and the x of each class against the rest. Each is made when first needed.
   std::vector<int> all_rows_;
-  std::optional<primal::Span> whole_;
+  std::unique_ptr<primal::Span> whole_;
   std::vector<std::vector<double>> class_machines_;
 };
 
