@@ -249,11 +249,35 @@ describe.each([
 test("the day of the year and a time stamp are those of Date", () => {
   const moments = fc.array(fc.integer({ min: -5e9, max: 9e9 }), { minLength: 5, maxLength: 5 });
   const holds = (seconds) => {
-    const dates = [0, 1e9, ...seconds].map((second, at) => new Date(1000 * second + at));
+    // Between two ordinary dates, none can stand in for a gap.
+    const dates = [0, 1e9, -5.1e9, 9.1e9, ...seconds].map((second, at) => new Date(1000 * second + at));
     const { X, featureNames } = readCsv(table(dates.map((date) => date.toJSON())));
     const dayOfYear = (date) => Math.floor((date - Date.UTC(date.getUTCFullYear())) / 864e5);
     const at = featureNames.indexOf("when (day of year)");
     expect(X.map((row) => [row[0], row[at]])).toEqual(dates.map((date) => [date / 864e5, dayOfYear(date)]));
   };
   fc.assert(fc.property(fc.noBias(moments), holds), { seed: 1, numRuns: 200 });
+});
+
+describe("a far date at the turn of a year", () => {
+  const gapsIn = (cells) => readCsv(table(cells)).X.flatMap(([day], row) => (Number.isNaN(day) ? row : []));
+  const march = times(15, (i) => `2024-03-${10 + i}`);
+
+  test.each(["2024-01-01", "2025-12-31", "2040-12-31", "1990-01-01"])(
+    "is a date if it may be real: %s",
+    (date) => expect(gapsIn([date, date, ...march])).toEqual([]),
+  );
+
+  test("is a date among others of its kind", () => {
+    expect(gapsIn(times(12, (i) => `${1960 + 20 * (i % 4)}-01-01`))).toEqual([]);
+  });
+
+  test.each(["1900-01-01", "2999-12-31 23:59:59"])("is otherwise a gap, even once: %s", (date) =>
+    expect(gapsIn([date, ...march])).toEqual([0]),
+  );
+
+  test("is a gap among dates of birth", () => {
+    const births = times(15, (i) => `${1940 + 5 * i}-03-14`);
+    expect(gapsIn(["1900-01-01", "1900-01-01", ...births])).toEqual([0, 1]);
+  });
 });

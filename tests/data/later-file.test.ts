@@ -83,3 +83,7 @@ test.each([{ grammar: { decimal: ";" } }, { grammar: { gaps: 3 } }, { range: [2,
     await expect(loadModel(damaged)).rejects.toMatchObject({ code: "invalid-model" });
   },
 );
+
+test("among numbers, booleans are 1 and 0", () => {
+  expect(firstColumn(later([0, 1], ["True", "false"]))).toEqual([1, 0]);
+});

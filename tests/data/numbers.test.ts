@@ -121,6 +121,8 @@ test.each([
   ["Room 1", "Room 2"],
   ["A1", "A2"],
   ["12B", "12C"],
+  ["3B", "4B"],
+  ["007AB", "012AB"],
   ["1st", "2nd"],
   ["25-Mar", "26-Mar"],
 ])("%s and %s are categories", (...cells) => expect(column(cells)).toEqual([1, 0, 0, 1]));
@@ -188,3 +190,11 @@ test("digits are rounded exactly as Number rounds them", () => {
     numRuns: 200,
   });
 });
+
+test("a sign that two currencies share does not make them one", () => {
+  expect(column(["$5", "$6", "$7", "8 USD", "US$9"])).toEqual([5, 6, 7, 8, 9]);
+  expect(errorOf(() => column(["$5", "$6", "$7", "8 USD", "9 USD", "CA$4"])).line).toBe(7);
+});
+
+test("yen are written with a decimal point", () =>
+  expect(column(["980円", "15,000円"])).toEqual([980, 15_000]));

@@ -83,6 +83,15 @@ test.each([
 test.each([
   ["1, 2 and 3", "name,x\nA,1\nB,2\nC,3\n"],
   ["powers of two", `n,x\n${times(20, (i) => `${2 ** i},${i % 3}`).join("\n")}`],
+  [
+    "counts that double from 1, 1",
+    `name,p,q\n${times(12, (i) => `g${i},${2 ** (i && i - 1)},${35 * 2 ** (i && i - 1)}`).join("\n")}`,
+  ],
+  [
+    "amounts that halve",
+    `name,p,q\n${times(14, (i) => `g${i},${2 ** (13 - i)},${1.5 * 2 ** (13 - i)}`).join("\n")}`,
+  ],
+  ["flags with gaps", "p,q,r,s\n1,1,1,0\n1,0,0,\n0,1,1,1\n,0,0,1\n"],
   ["a last row with only a known name", `${BODY}mall,,\n`],
   ["rows below an empty line", `${BODY}\nkiosk,55,\nkiosk,60,1200\n`],
   [
@@ -115,4 +124,31 @@ test("in any table of amounts, a row of their sums is left out, and no other", (
     seed: 1,
     numRuns: 300,
   });
+});
+
+describe("in a second file", () => {
+  const rows = times(
+    20,
+    (i) => `${["Good", "Poor", "Average", "Total"][i % 4]},${10 + i * i},${(i * 7) % 50},${i % 3}`,
+  );
+  const { schema } = readCsv(`rating,price,sold,stars\n${rows.join("\n")}`);
+  const START = "rating,price,sold,stars\nGood,100,10,1\nGood,200,20,1\nGood,300,30,2\n";
+
+  test.each([
+    ["a category called Average", "Average,44,2,1"],
+    ["a category called Total", "Total,600,60,1"],
+    ["round numbers that add up", "Poor,600,60,2"],
+    ["such numbers, with the target left open", "Good,600,60,"],
+    ["a known name below an empty line", "\nPoor,,,"],
+  ])("a last row of %s gets its prediction", (_, end) => {
+    expect(readCsv(START + end, { schema }).X).toHaveLength(4);
+  });
+
+  test("sums with no name are still left out", () => {
+    expect(readCsv(`${START},600,60,`, { schema }).dropped).toEqual([5]);
+  });
+});
+
+test("a row of a few numbers is data, even if they are the names of its columns", () => {
+  expect(readCsv("0,1\n0.5,2\n0,1\n3,4.5", { header: true }).y).toEqual([2, 1, 4.5]);
 });

@@ -66,6 +66,7 @@ def untidy(rows):
     frame = pd.DataFrame(np.array(rows, dtype=float), columns=[" a", "410.0", "a"])
     frame["# e\u0301\u00a0 f"] = (frame["a"] * 1000).round(3)
     frame["TRUE"] = frame[" a"] * frame["410.0"]
+    frame["member"] = frame["410.0"] > 0
     frame.insert(1, "who", [f"Doe, no. {row}" for row in range(len(frame))])
     return frame
 

@@ -184,8 +184,11 @@ describe.skipIf(lacksPeers())("widemargin.py", () => {
 
   test.each(["spectrum", "untidy"])("the schema reads the %s DataFrame's own CSV", async (name) => {
     const { model, csv, predict } = await special(name);
-    for (const text of csv)
-      expectClose(model.predict(readCsv(text, { schema: model.schema }).X), predict, 1e-9);
+    for (const text of csv) {
+      const { X, unseen } = readCsv(text, { schema: model.schema });
+      expectClose(model.predict(X), predict, 1e-9);
+      expect(unseen).toEqual([]);
+    }
   });
 
   test.each(numbered.slice(0, CARRIED.length))("carries %s", async (recipe, at) => {

@@ -30,14 +30,32 @@ test.each([
   [-1250.5, '"$"#,##0.00_);("$"#,##0.00)', "($1,250.50)"],
   [12.5, '0.0" kg"', "12.5 kg"],
   [0.1 + 0.2, "General", "0.3"],
+  [0, '_(* #,##0_);_(* (#,##0);_(* "-"_)', "0"],
 ])("%d under %s is %s", async (value, format, text) => {
   expect(await firstCell(bookOf({ Data: sheetOf(() => formatted(value, format)) }))).toBe(text);
+});
+
+test.each([
+  [0.0034, "0.00", ["A2 holds 0.0034, and shows 0.00"]],
+  [1_234_567, '#,##0,"k"', ["A2 holds 1234567, and shows 1,235k"]],
+  [1.5, "h:mm", ["A2 holds 1.5, and shows 12:00"]],
+  [0.0625, "mm:ss", ["A2 holds 0.0625, and shows 30:00"]],
+  [1.5, "[h]:mm", []],
+  [0.153, "0.0%", []],
+  [-1250.5, "#,##0.00;(#,##0.00)", []],
+  [0, '0.00;-0.00;"-"', []],
+  [0.1 + 0.2, "0.00", []],
+  [1 / 3, "General", []],
+])("what %d loses under %s is noted", async (value, format, examples) => {
+  const { table } = await select(bookOf({ Data: sheetOf(() => formatted(value, format)) }));
+  expect(table.notes).toEqual(examples.map((example) => expect.stringContaining(`column A: ${example}.`)));
 });
 
 test("counting from 1904 moves dates, and no times", async () => {
   const under = (format) =>
     firstCell(bookOf({ Data: sheetOf(() => formatted(1.5, format)) }, { date1904: true }));
   expect([await under("d/m/yy"), await under("[h]:mm")]).toEqual(["1904-01-02", "36:00"]);
+  expect(await under("[mm]:ss")).toBe("2160:00");
 });
 
 test("a number has no decimal mark to doubt, and one that was typed as text has its own", async () => {

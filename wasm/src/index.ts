@@ -1,4 +1,4 @@
-export { SvmError, type SvmErrorCode } from "./common/errors.ts";
+export { type Question, SvmError, type SvmErrorCode } from "./common/errors.ts";
 export { limits } from "./common/limits.ts";
 export type { Schema } from "./common/schema.ts";
 export type * from "./common/types.ts";

@@ -105,7 +105,8 @@ export function chooseForNumbers(column: Column, file: Conventions, known?: Sche
   const isKept = was.unit ? column.unit || !isScale(was.unit) : known && column.worded;
   // Accountants, who put losses in brackets, write a dash for zero.
   const dashIsZero = was.dashIsZero || column.scan.texts.some((one) => one.number && one.cell.includes("("));
-  return [{ decimal: only(marks), unit: isKept ? was.unit : column.unit, dashIsZero }, marks];
+  const unit = isKept ? was.unit : column.unit;
+  return [{ decimal: only(marks), unit, dashIsZero, takesBooleans: known !== undefined }, marks];
 }
 
 export function chooseForDates(column: Column, file: Conventions, known?: SchemaColumn): Choice {

@@ -1,6 +1,7 @@
 import { type Question, show } from "../common/errors.ts";
 import { gapTest } from "./cells.ts";
 import { type Choice, chooseForDates, chooseForNumbers } from "./choose.ts";
+import { DAY } from "./dates.ts";
 import { GARBLED, isGarbled, UTF8_COPY } from "./file.ts";
 import { quantityReader, type Rules, TYPO } from "./grammar.ts";
 import { isScale } from "./numbers.ts";
@@ -38,6 +39,7 @@ const FOR_TYPOS = 'Correct it, set typos to "gap" or "drop", or name the column 
 const FOR_GAPS = "Fill it in, or set dropIncomplete to leave such rows out.";
 const noChoice = (): Choice => [{}, []];
 const CHOOSE = { number: chooseForNumbers, date: chooseForDates, text: noChoice, "free-text": noChoice };
+const [YEAR, YEAR_2050] = [365.25 * DAY, Date.UTC(2050, 0)];
 const WAYS = { ".": "point", ",": "comma", dmy: "day", mdy: "month", ymd: "year" };
 
 /** The question about the first cell that the choices left read differently. */
@@ -63,9 +65,8 @@ function garbledIn(table: Table, { column, type, known }: Use): Question[] {
   if (garbled.length === 0) return [];
   const sound = texts.filter(({ cell }) => /[^\0-~]/.test(cell) && !isGarbled(cell));
   if (type === "free-text" && sound.length > garbled.length) return [];
-  return [
-    table.ask(column, garbled[0].firstRow, `${show(garbled[0].cell)} ${GARBLED}`, "encoding", UTF8_COPY),
-  ];
+  const [{ cell, firstRow }] = garbled;
+  return [table.ask(column, firstRow, `${show(cell)} ${GARBLED}`, "encoding", UTF8_COPY)];
 }
 
 function valuesOf({ column: { scan }, type, literal, known }: Use, rules: Rules, rows: number): Float64Array {
@@ -110,6 +111,18 @@ export function standInsOf({ distinct }: Column, values: Float64Array): number[]
   });
 }
 
+/** Dates such as 1900-01-01 or 2999-12-31: at a turn of the year, unlike the rest, up to 1970 or from 2050, and far off. */
+function standInDates(moments: Float64Array): string[] {
+  const isTurn = (moment: number) => /-(01-01|12-3[01])T/.test(new Date(moment).toJSON());
+  const isUnlikeRest = (moment: number) => isTurn(moment) && !moments.filter(Number.isFinite).every(isTurn);
+  // Ten years from the next date are enough for one that is repeated.
+  const apart = (moment: number) => (moments.indexOf(moment) < moments.lastIndexOf(moment) ? 10 : 100) * YEAR;
+  const [first, last] = extentOf(moments);
+  const early = first < DAY && extentOf(moments, first)[0] > first + apart(first) ? [first] : [];
+  const late = last >= YEAR_2050 && extentOf(moments, -Infinity, last)[1] < last - apart(last) ? [last] : [];
+  return [...early, ...late].filter(isUnlikeRest).map((moment) => new Date(moment).toJSON());
+}
+
 /** Whether a column's plain values are not what its grammar makes of their cells. */
 function isStale({ column: { scan }, type }: Use, { decimal, unit, clock, asVersion2 }: Rules): boolean {
   const isOther = scan.plain !== type || (scan.mark ?? decimal) !== decimal || isScale(unit);
@@ -128,10 +141,7 @@ export function decode(table: Table, uses: readonly Use[]): Decoded[] {
       return { ...use, rules, values: valuesOf(use, rules, table.lines.length), questions };
     };
     const decoded = withGaps();
-    if (use.type !== "date" || use.known || decoded.rules.clock) return decoded;
-    // A far date at the turn of a year, such as 1900-01-01 or 2999-12-31, is no date.
-    const far = standInsOf(use.column, decoded.values).map((moment) => new Date(moment).toJSON());
-    const never = far.flatMap((date) => /.*-(?:01-01|12-3[01])(?=T[0:.]*Z)/.exec(date) ?? []);
+    const never = use.type !== "date" || use.known || decoded.rules.clock ? [] : standInDates(decoded.values);
     return never.length > 0 ? withGaps(...never) : decoded;
   });
 }

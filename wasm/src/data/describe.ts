@@ -68,14 +68,9 @@ function describe(source: Source, format: CsvFormat): CsvDescription {
     const spellings = [...new Set(texts.map(({ cell }) => tidy(cell)))];
     const respelt = new Set(spellings.map(spellingKey)).size < spellings.length;
     const standIns = type === "number" ? standInsOf(column, values) : [];
-    const signs = {
-      identifierLike,
-      codes,
-      respelt,
-      standIns,
-      ...(asked[0] && { problem: asked[0].message }),
-    };
-    return { name, type, distinct, missing, invalid, integers, ...signs };
+    const signs = { identifierLike, codes, respelt, standIns };
+    const problem = asked[0] && { problem: asked[0].message };
+    return { name, type, distinct, missing, invalid, integers, ...signs, ...problem };
   });
   const firstRows = table.cellsOf(lines.slice(0, PREVIEW_ROWS)).rows;
   return { ...table.format, rows: lines.length, columns, firstRows, notes, questions };

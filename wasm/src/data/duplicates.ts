@@ -29,22 +29,17 @@ export function findDuplicates(X: MatrixInput, y: ArrayLike<Label>): number[] {
   const double = new Float64Array(1);
   const words = new Int32Array(double.buffer);
   // Only rows whose hashes meet are spelt out, which is many times slower.
-  const [firstByHash, firstBySpelling] = [new Map<number, number>(), new Map<string, number>()];
+  const firstsByKey = new Map<string, number[]>();
   return Array.from({ length: rows }, (_, row) => {
     let hash = 0;
     visit(row, (column, value) => {
       double[0] = value;
       hash = mix(mix(mix(hash, column + 1), words[0]), words[1]);
     });
-    const first = firstByHash.get(hash);
-    if (first === undefined) {
-      firstByHash.set(hash, row);
-      return row;
-    }
-    if (first >= 0) firstBySpelling.set(spell(first), first);
-    firstByHash.set(hash, -1);
-    const spelling = spell(row);
-    if (!firstBySpelling.has(spelling)) firstBySpelling.set(spelling, row);
-    return firstBySpelling.get(spelling) as number;
+    const key = `${hash} ${labels[row]}`;
+    const firsts = firstsByKey.get(key) ?? [];
+    const twin = firsts.find((first) => spell(first) === spell(row));
+    if (twin === undefined) firstsByKey.set(key, [...firsts, row]);
+    return twin ?? row;
   });
 }

@@ -1,12 +1,10 @@
 import { type Question, SvmError, type SvmErrorDetails, show } from "../common/errors.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 
-/** The largest files that are read. Past one of these, the answer is a quick `too-large`. */
+/** The largest files and tables that are read. Past one of these, the answer is a quick `too-large`. */
 export const DATA_LIMITS = /* @__PURE__ */ Object.freeze({
   characters: 250_000_000,
-  /** Rows of a table. */
   rows: 5_000_000,
-  /** Columns of a table. */
   columns: 100_000,
   /** Cells of a table, and of the `X` that it becomes. */
   cells: limits.values,

@@ -12,6 +12,8 @@ export interface Rules extends Grammar {
   readonly byForm?: boolean;
   /** Times were learnt by their first part, as 59:10 is, and that turns out to be minutes. */
   readonly inMinutes?: boolean;
+  /** scikit-learn takes booleans for numbers, and keeps no record of which columns held them. */
+  readonly takesBooleans?: boolean;
 }
 
 /** A cell, with what has already been read in it. */
@@ -24,6 +26,7 @@ const NEVER = [-719_162, -79_257, 2_932_896];
 
 function numberIn({ cell, number = readNumber(cell) }: Cell, rules: Rules): number {
   const { decimal = ".", unit = "", dashIsZero } = rules;
+  if (rules.takesBooleans && /^(true|false)$/i.test(cell)) return /^t/i.test(cell) ? 1 : 0;
   if (!number) return dashIsZero && /^[-–—]$/.test(cell) ? 0 : isGap(cell) ? NaN : TYPO;
   // 15% among plain numbers, or € among $, is a slip that nobody should have guessed at.
   const agrees = number.unit ? isSameUnit(number.unit, unit) : !isScale(unit) || number[decimal] === 0;

@@ -55,10 +55,6 @@ class Words {
     return this.end > 0;
   }
 
-  startsWith(prefix: string): boolean {
-    return this.text.startsWith(prefix, this.start);
-  }
-
   fail(fault: string, details?: SvmErrorDetails): never {
     const { line, text, start, end } = this;
     throw refusal(`Line ${line}: ${show(text.slice(start, end))} ${fault}`, { line, ...details });
@@ -80,7 +76,7 @@ export function readLibsvm(file: string, options: LibsvmDataOptions = {}): Libsv
 
   const words = new Words(text);
   do {
-    if (!words.next() || words.startsWith("```")) continue;
+    if (!words.next() || text.startsWith("```", words.start)) continue;
     const label = plainNumber(text, words.start, words.end, ".");
     if (Number.isNaN(label)) words.fail("is not a label. Each line starts with one number, such as -1.");
     checkLimit(y.push(label), limits.rows, "rows", "Take a sample of them.");
@@ -89,7 +85,7 @@ export function readLibsvm(file: string, options: LibsvmDataOptions = {}): Libsv
     while (words.next()) {
       const column = plainNumber(text, words.start, words.colon, ".") - first;
       const value = plainNumber(text, words.colon + 1, words.end, ".");
-      if (!Number.isInteger(column) && words.startsWith("qid:")) continue;
+      if (!Number.isInteger(column) && text.startsWith("qid:", words.start)) continue;
       if (!Number.isInteger(column) || column < -first || Number.isNaN(value))
         words.fail("is not index:value, such as 3:0.5.");
       if (column < 0) words.fail("has index 0.", { option: "zeroBased", remedy: FROM_ZERO });
@@ -108,18 +104,15 @@ export function readLibsvm(file: string, options: LibsvmDataOptions = {}): Libsv
   } while (words.nextLine());
 
   if (y.length === 0) throw refusal("The file has no rows of data.", { line: 1 });
-  const entries =
-    count === colons ? { indices, data } : { indices: indices.slice(0, count), data: data.slice(0, count) };
+  const entries = { indices: indices.subarray(0, count), data: data.subarray(0, count) };
   return { X: { indptr: Int32Array.from(indptr), ...entries, columns: options.columns ?? width }, y };
 }
 
 /** Whether a file's first lines are in LIBSVM's data format, rather than a table's. */
 export function looksLikeLibsvm(file: string): boolean {
   const lines = fileText(typeof file === "string" ? file.slice(0, 100_000) : file).split("\n");
-  const rows = lines
-    .map((line) => line.trim())
-    .filter((line) => !/^(#|```|$)/.test(line))
-    .slice(0, 20);
+  const trimmed = lines.map((line) => line.trim());
+  const rows = trimmed.filter((line) => !/^(#|```|$)/.test(line)).slice(0, 20);
   const paired = rows.filter((row) => /^\S+\s+(qid|\d+):[^\s:]+(\s+\d+:|\s*#|$)/.test(row));
   const bare = rows.filter((row) => /^[-+\d.e]+\s*(#|$)/.test(row));
   return paired.length > 0 && paired.length + bare.length >= 0.9 * rows.length && /^[-+\d.]/.test(rows[0]);

@@ -19,7 +19,8 @@ export interface UnseenCategory {
 
 export function unseenIn({ lines }: Table, { column, values, known, isTarget }: Decoded, rows: number[]) {
   const places = known?.categories && placesAmong(known.categories, column);
-  if (!known || !places?.includes(undefined)) return [];
+  // A column that an imported model drops has only the empty category.
+  if (!known || known.categories?.[0] === "" || !places?.includes(undefined)) return [];
   return occurrences(column, rows).flatMap(({ cell, place, row, count }) => {
     const isNew = places[place] === undefined && tidy(cell) && !(isTarget && Number.isNaN(values[row]));
     return isNew ? { column: known.name, value: tidy(cell), line: lines[row], count } : [];
@@ -37,8 +38,8 @@ function gapNote({ column, type, values, known, isTarget }: Decoded, rows: numbe
   const standIn = gaps.find((cell) => /\d/.test(cell));
   const written = standIn ? ` (written as ${show(standIn)})` : "";
   if (!isTarget) return `Column ${name} has ${plural(gaps.length, "gap")}${written}, which a model fills.`;
-  const fate = known ? "scored" : "learnt from, and were left out";
-  return `${name} is missing in ${plural(gaps.length, "row")}${written}, which cannot be ${fate}.`;
+  const fate = known ? "cannot be scored" : "had to be left out";
+  return `${name} is missing in ${plural(gaps.length, "row")}${written}, which ${fate}.`;
 }
 
 /** A value is far outside a range if it is a whole width beyond it, or under a tenth of its least. */

@@ -51,7 +51,7 @@ const GROUPED = /^[1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\1)*\d{3}(?!\d)/;
 const LONGEST_NUMBER = 100;
 
 /** Whether a currency is written with a decimal point, so that the comma in $15,234 groups thousands. */
-export const takesPoint = (unit: string): boolean => /^(?!R\$)[A-Z]*[$£¥₹]$/.test(unit);
+export const takesPoint = (unit: string): boolean => /^(?!R\$)[A-Z]*[$£¥₹円元]$/.test(unit);
 
 /** Whether a unit multiplies its number, so that a bare number beside it is of another size. */
 export const isScale = (unit = ""): boolean =>

@@ -2,7 +2,6 @@ import * as v from "valibot";
 import { DATE_ORDERS, type DateOrder, type Schema, schemaValidator } from "../common/schema.ts";
 import { BOOLEAN, oneOf, type Rule } from "../input/options.ts";
 import { wholeFrom } from "../input/values.ts";
-import type { Decimal } from "./numbers.ts";
 
 /** What is worked out from the file unless it is given. */
 export interface CsvFormat {
@@ -16,7 +15,7 @@ export interface CsvFormat {
 }
 
 /** A format with nothing left open. It has a `dateOrder` only if one was needed. */
-export type SettledFormat = { delimiter: string; decimal: Decimal; header: boolean; dateOrder?: DateOrder };
+export type SettledFormat = { delimiter: string; decimal: "." | ","; header: boolean; dateOrder?: DateOrder };
 
 /** A column is given by its name, in any letter case, or by its position from 0. */
 export interface CsvOptions extends CsvFormat {
@@ -30,10 +29,7 @@ export interface CsvOptions extends CsvFormat {
   freeText?: readonly (string | number)[] | false | undefined;
   /** Leave out rows with a gap or a typo among numbers or dates, or the wrong number of cells, and list them in `dropped`. */
   dropIncomplete?: boolean | undefined;
-  /**
-   * Whether a typo among numbers or dates is read as a gap, or its row is left out. Either keeps the rows with gaps,
-   * and leaves out those with the wrong number of cells. Default: a typo is an error.
-   */
+  /** Makes a typo among numbers or dates a gap, or leaves its row out. Either leaves out rows of the wrong width. */
   typos?: "gap" | "drop" | undefined;
   /** What stands for a gap beside the usual signs, such as -999 or "unknown", in any column. */
   gaps?: readonly (number | string)[] | undefined;

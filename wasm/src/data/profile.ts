@@ -2,7 +2,7 @@ import { gapTest, tidy } from "./cells.ts";
 import type { ColumnScan, Text } from "./column-scan.ts";
 import { readDate } from "./dates.ts";
 import { DATA_LIMITS } from "./file.ts";
-import type { Decimal } from "./numbers.ts";
+import { type Decimal, isSameUnit } from "./numbers.ts";
 import { Lexicon } from "./words.ts";
 
 /** `"text"` is read as categories, and `"free-text"` as words. */
@@ -92,16 +92,20 @@ export function profile(name: string, position: number, scan: ColumnScan, rows: 
   const areWhole = numerals.every((text) => Number.isInteger(text.number?.[markOf(text)]));
   const integers = areWhole && (plain.size < COUNTED ? [...plain] : scan.values).every(Number.isInteger);
 
-  // A word is a unit if it is the only one, unlike those of 1st and 2nd, and makes no name, as that of Room 12 does.
+  // A word is a unit if it is the only one, unlike those of 1st and 2nd, and makes no name, as in Room 12, 007A or 3B.
   const unitOf = ({ number }: Text): string => number?.unit ?? "";
   const [usual, count = 0] = commonest(numerals, unitOf, ["", scan.plainCount]);
   const withWords = numerals.filter(({ number }) => number?.worded);
   const example = withWords.find((text) => unitOf(text) === usual)?.cell;
   const isSole = distinct > FEW ? count >= 0.9 * cellsIn(withWords) : count === filled;
-  const worded = example !== undefined && isSole && !(integers && /^\p{L}/u.test(example));
+  const nameLike = distinct > FEW ? /^\p{L}|^0\d+[A-Z]/u : /^\p{L}|^0\d+[A-Z]|\d[A-Z]$/u;
+  const worded = example !== undefined && isSole && !(integers && nameLike.test(example));
   // Accounts write their currency only at the top.
   const currencies = numerals.filter(({ number }) => !number?.worded && /[^%]/.test(number?.unit ?? ""));
-  const unit = ((worded || !example) && usual) || commonest(currencies, unitOf)[0];
+  const sign = ((worded || !example) && usual) || commonest(currencies, unitOf)[0] || "";
+  // $ agrees with both USD and CAD, so the column takes the name that tells those apart.
+  const named = currencies.filter((text) => /^[A-Z]{2}/.test(unitOf(text)) && isSameUnit(unitOf(text), sign));
+  const [unit = sign || undefined] = commonest(named, unitOf);
 
   // Numbers of many values outweigh one word that is repeated, such as "<0.5". But 536379 beside C536383 is a code.
   const words = texts.filter(({ number }) => !number || (number.worded && number.unit !== unit));

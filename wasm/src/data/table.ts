@@ -1,11 +1,11 @@
 import { type Question, show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
-import { tidy } from "./cells.ts";
+import { isNumber, tidy } from "./cells.ts";
 import { type Conventions, conventionsOf } from "./choose.ts";
 import { ColumnScan } from "./column-scan.ts";
 import { DATA_LIMITS, GARBLED, isGarbled, question, refusal, refuseOver, UTF8_COPY } from "./file.ts";
 import type { CsvOptions, SettledFormat } from "./options.ts";
-import { type Column, profile } from "./profile.ts";
+import { type Column, FEW, profile } from "./profile.ts";
 import { fits, isComment, type Row } from "./rows.ts";
 import type { Source } from "./sources.ts";
 
@@ -122,8 +122,9 @@ export class Table {
   #read(scans: ColumnScan[], { footer = Infinity, totals }: Skipped): void {
     const [{ delimiter, width, header, firstLine }, { unit }] = [this.layout, this.source];
     const [skipped, start] = [new Set(totals), header ? firstLine + 1 : firstLine];
-    // Files that were joined repeat their header.
-    const isHeader = ({ cells }: Row) => header?.every((name, at) => name === cells[at]);
+    // Files that were joined repeat their header. But a few numbers, such as the names 0 and 1, recur as data.
+    const names = width <= FEW && header?.every(isNumber) ? undefined : header;
+    const isHeader = ({ cells }: Row) => names?.every((name, at) => name === cells[at]);
     this.source.forEachRow((row) => {
       const { cells, values, line, used } = row;
       if (line < start || line >= footer || (totals.length > 0 && skipped.has(line))) return;

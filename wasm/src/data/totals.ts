@@ -1,5 +1,5 @@
 // Rows under the header that are no data: totals, which are known by their sums, and a footer.
-import { isNumber, isWord } from "./cells.ts";
+import { isNumber, isWord, tidy } from "./cells.ts";
 import { readDate } from "./dates.ts";
 import { decode } from "./decode.ts";
 import type { CsvOptions } from "./options.ts";
@@ -13,7 +13,7 @@ const TAIL = { rows: 300, cells: 30_000 };
 const isQuantity = (cell = ""): boolean => isNumber(cell) || readDate(cell) !== undefined;
 
 /** The line that a footer starts on, if there is one. */
-function findFooter({ source, lines, layout: { width } }: Table): number | undefined {
+function findFooter({ source, lines, layout: { width } }: Table, known: Set<string>): number | undefined {
   const rows: Row[] = [];
   const from = lines.at(-Math.ceil(Math.min(TAIL.rows, TAIL.cells / width))) ?? lines[0];
   source.forEachRow((row) => isComment(row) || rows.push(row), from);
@@ -24,6 +24,7 @@ function findFooter({ source, lines, layout: { width } }: Table): number | undef
   // A spreadsheet gives a remark all of its cells. But in a table of two columns, one gap is just a gap.
   const isShort = (row: Row, most = places.length > 1 ? 2 : 1): boolean =>
     !fits(row, width) || row.cells.filter(Boolean).length <= (width > 2 ? most : Number(hasWords(row)));
+  const isKnown = (row: Row): boolean => fits(row, width) && row.cells.some((cell) => known.has(tidy(cell)));
   const isRemark = (row: Row) => 2 * held(row) <= places.length && (isShort(row) || hasWords(row));
   const isApart = (at: number): boolean => rows[at].line > rows[at - 1].line + 1;
   // A footer stands below an empty line, or else holds nothing but sentences where quantities belong.
@@ -36,7 +37,8 @@ function findFooter({ source, lines, layout: { width } }: Table): number | undef
     if (above.includes(first) || (fits(row, width) && /\s.*\s/.test(above[0]))) return false;
     return (isApart(at) && !isApart(at - 1)) || (at >= sentences && isWord(first) && /[\s:]/.test(first));
   };
-  return rows.find((row, at) => remarks > 0 && at >= Math.max(remarks, 2) && opens(row, at))?.line;
+  const earliest = Math.max(2, remarks, rows.findLastIndex(isKnown) + 1);
+  return rows.find((row, at) => remarks > 0 && at >= earliest && opens(row, at))?.line;
 }
 
 /** For the totals that are not plain sums. */
@@ -45,6 +47,8 @@ const LABEL = /^(?:grand |sub)?(?:total[es]?|sum|summe|gesamt|somme|suma|average
 const ROUNDING = { marked: 2e-3, unmarked: 2e-4 };
 /** A total may be followed by as many more rows of its kind, such as a mean and a count. */
 const SUMMARIES = 3;
+/** How many terms, over all columns, make sums unlikely to be chance, and how many leave no doubt. */
+const TERMS = { likely: 5, sure: 20 };
 
 type Sum = { values: Float64Array; sum?: number; largest?: number; terms?: number };
 
@@ -59,31 +63,37 @@ const withRows = (sums: Sum[], from: number, to: number): Required<Sum>[] =>
     return { values, sum, largest, terms };
   });
 
-/** Whether a row holds some sums, in so many columns and of so many terms that it is no chance. */
-function holds(row: number, sums: Required<Sum>[], isMarked: boolean, fewest = 3): boolean {
-  const filled = sums.filter(({ values }) => Number.isFinite(values[row]) && values[row] !== 0);
-  const within = isMarked ? ROUNDING.marked : ROUNDING.unmarked;
-  const hits = filled.filter((at) => at.terms >= fewest && Math.abs(at.values[row] / at.sum - 1) <= within);
-  // Each of 1, 2, 4, 8 … is nearly the sum of those before, and a sum with signs may be no larger than a term.
-  const striking = hits.filter(({ sum, largest }) => Math.abs(sum) > (hits.length > 1 ? 1 : 2) * largest);
-  const evidence = striking.reduce((all, { terms }) => all + terms, 0);
+/** Whether a row holds some sums, of at least `fewest` terms each and `needed` in all. A marked row needs 0. */
+function holds(row: number, sums: Required<Sum>[], needed: number, fewest = 3): boolean {
+  const isNear = (a: number, b: number) => Math.abs(a / b - 1) <= ROUNDING[needed ? "unmarked" : "marked"];
+  const filled = sums.filter(({ values, sum }) => Number.isFinite(values[row]) && (values[row] || sum));
+  const hits = filled.filter(({ values, sum, terms }) => terms >= fewest && isNear(values[row], sum));
+  // Each of 1, 1, 2, 4 … is the sum of those before, and a sum with signs may be no larger than a term.
+  const evidence = hits
+    .filter(({ sum, largest }) => !isNear(sum, 2 * largest))
+    .filter(({ sum, largest }) => Math.abs(sum) > (hits.length > 1 ? 1 : 2) * largest)
+    .reduce((all, { terms }) => all + terms, 0);
   // The other columns may hold means, ratios or years.
-  return hits.length >= Math.max(1, filled.length / (evidence >= 20 ? 10 : 2)) && (isMarked || evidence >= 5);
+  return hits.length >= Math.max(1, filled.length / (evidence >= TERMS.sure ? 10 : 2)) && evidence >= needed;
 }
 
 /** The rows that sum others: at the end, at the top, or under each group. */
-function findTotals(table: Table): number[] {
-  const [{ columns }, rows] = [table, table.lines.length];
+function findTotals(table: Table, known: Set<string>): number[] {
+  const [{ columns, options }, rows] = [table, table.lines.length];
   const uses = columns.flatMap((column) => (column.type === "number" ? { column, type: column.type } : []));
   const numbers = decode(table, uses);
-  /** Whether a row has a gap where few have, or a word that is unlike the others of its column. */
+  /** Whether a row has a word that is unlike the others of its column, or a gap where few have. */
   const isMarked = (row: number): boolean =>
-    columns.some((column) => {
-      const { cell = "0", count = 0 } = column.scan.textAt(row) ?? {};
+    columns.some(({ scan, type, mostlyUnique }) => {
+      const { cell = "", count = 0 } = scan.textAt(row) ?? {};
+      if (count === 0 || known.has(tidy(cell)) || (options.schema && cell === "" && type === "number"))
+        return false;
       if (cell === "" || LABEL.test(cell)) return 2 * count < rows;
-      if (column.type === "text") return count === 1 && !column.mostlyUnique;
-      return column.type !== "free-text" && count > 0 && isWord(cell) && !/\d/.test(cell);
+      if (type === "text") return count === 1 && !mostlyUnique;
+      return type !== "free-text" && isWord(cell) && !/\d/.test(cell);
     });
+  // Under a schema each row awaits its prediction, and a total that gets one does no harm.
+  const needed = (row: number): number => (isMarked(row) ? 0 : options.schema ? TERMS.sure : TERMS.likely);
   const from = (first: number): number[] => Array.from({ length: rows - first }, (_, at) => first + at);
   const last = Math.max(-1, ...numbers.map(({ values }) => values.findLastIndex(Number.isFinite)));
   if (last < 2) return [];
@@ -91,14 +101,14 @@ function findTotals(table: Table): number[] {
   while (first > Math.max(2, last - SUMMARIES) && isMarked(first)) first--;
   const middle = withRows(numbers, 1, first);
   for (let row = first, above = withRows(middle, 0, 1); row <= last; above = withRows(above, row, ++row))
-    if (holds(row, above, isMarked(row))) return from(row);
-  if (holds(0, withRows(middle, first, rows), isMarked(0))) return [0];
+    if (holds(row, above, needed(row))) return from(row);
+  if (holds(0, withRows(middle, first, rows), needed(0))) return [0];
   if (!isMarked(last)) return [];
 
   // A row in the middle may be a sum by chance, so subtotals count only if they account for the whole table.
   const found: number[] = [];
   for (let row = 1, group = withRows(numbers, 0, 1); row <= last; row++) {
-    const isSum = holds(row, group, true, 1) && isMarked(row);
+    const isSum = holds(row, group, 0, 1) && isMarked(row);
     if (isSum) found.push(row);
     group = isSum ? withRows(numbers, 0, 0) : withRows(group, row, row + 1);
   }
@@ -106,17 +116,20 @@ function findTotals(table: Table): number[] {
   if (found.length > 1 && end >= first) return [...found, ...from(end + 1)];
   // Where rows are withheld, nothing adds up. The label is then alone of its kind, or has a column to itself.
   const { scan, distinct } = columns.slice(0, -1).find((one) => one.scan.textAt(last)?.cell) ?? {};
-  const label = scan?.textAt(last);
-  if (!label || !LABEL.test(label.cell) || label.count > (distinct === 1 ? rows / 2 : 1)) return [];
-  return from(0).filter((row) => scan?.textAt(row) === label || row > last);
+  const { cell = "", count = 0 } = scan?.textAt(last) ?? {};
+  if (!LABEL.test(cell) || known.has(cell) || count > (distinct === 1 ? rows / 2 : 1)) return [];
+  return from(0).filter((row) => scan?.textAt(row)?.cell === cell || row > last);
 }
 
 /** A source's rows of data. What is no data shows only once they are read, and must have no say in any grammar. */
 export function openTable(source: Source, options: CsvOptions): [table: Table, totals: number[]] {
   let table = new Table(source, options);
   if (source.unit === "Record") return [table, []];
-  const footer = findFooter(table);
+  // What a model knows as a category is no label and no remark, even if it is "Total".
+  const { features = [], target } = options.schema ?? {};
+  const known = new Set([...features, target].flatMap((column) => column?.categories ?? []).filter(Boolean));
+  const footer = findFooter(table, known);
   if (footer) table = new Table(source, options, { footer, totals: [] });
-  const totals = findTotals(table).map((row) => table.lines[row]);
+  const totals = findTotals(table, known).map((row) => table.lines[row]);
   return [totals.length > 0 ? new Table(source, options, { footer, totals }) : table, totals];
 }

@@ -44,21 +44,12 @@ export class Lexicon {
   }
 }
 
-export interface Vocabulary {
-  readonly terms: readonly string[];
-  readonly idf: readonly number[];
-}
+export type Vocabulary = { readonly terms: readonly string[]; readonly idf: readonly number[] };
 
 /** The words of some documents in sorted order, each with idf = 1 + ln((1 + documents) / (1 + documents that have it)). */
 export function learnVocabulary({ words }: Lexicon, documents: readonly number[][]): Vocabulary {
   const frequency = new Int32Array(words.length);
-  const lastSeenIn = new Int32Array(words.length).fill(-1);
-  documents.forEach((document, at) => {
-    for (const word of document) {
-      if (lastSeenIn[word] !== at) frequency[word]++;
-      lastSeenIn[word] = at;
-    }
-  });
+  for (const document of documents) for (const word of new Set(document)) frequency[word]++;
   const alphabetically = (a: number, b: number): number => (words[a] < words[b] ? -1 : 1);
   const kept = [...words.keys()]
     .filter((word) => frequency[word] > 0)

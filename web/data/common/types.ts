@@ -30,6 +30,7 @@ export interface Contents extends Sheets {
   readonly encoding?: string;
   /** What is known of how a workbook's text is written. */
   readonly implied?: CsvFormat;
+  readonly notes?: readonly string[];
 }
 
 /** All that the page's thread knows of a table. */

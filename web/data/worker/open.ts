@@ -24,7 +24,7 @@ function namedTable(contents: Contents, layout: Layout) {
     names: columns.slice(0, PREVIEW_COLUMNS).map(({ name }) => name),
     rows: firstRows.slice(0, PREVIEW_ROWS).map((row) => row.slice(0, PREVIEW_COLUMNS)),
   };
-  return { rows, width: columns.length, columns, preview, notes };
+  return { rows, width: columns.length, columns, preview, notes: notes.concat(contents.notes ?? []) };
 }
 
 function libsvmTable(text: string) {

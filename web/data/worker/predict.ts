@@ -115,7 +115,7 @@ function tableInput(contents: Contents, model: Model, options: CsvOptions): Inpu
   // One column shows no separator.
   const delimiter = cells.rows[0].length > 1 ? read.format.delimiter : decimal === "," ? ";" : ",";
   const notes = [
-    ...read.notes,
+    ...read.notes.concat(contents.notes ?? []),
     ...noteOn(false, "read as none of the known categories"),
     ...noteOn(true, "not scored"),
   ];
