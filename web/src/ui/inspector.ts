@@ -39,6 +39,8 @@ function renderEditors(pointer: PlotPointer, index: number) {
       const complaint = field.closest(".editors")?.querySelector(".complaint") as Element;
       complaint.textContent = isCoordinate(value) ? "" : `${title} must be a number. ${QUANTITY_FORMS}`;
       if (isCoordinate(value)) movePoint(figure, index, { ...figure.points[index], [axis]: value });
+      // Left until the fit arrives, the new number could overwrite the next that is being typed.
+      figure.refresh();
     };
     return html`<label><i>${title}</i> <input type="text" autocomplete="off" value=${text} .value=${text} @change=${change} /></label>`;
   };
