@@ -92,6 +92,7 @@ test.each([
     `name,p,q\n${times(14, (i) => `g${i},${2 ** (13 - i)},${1.5 * 2 ** (13 - i)}`).join("\n")}`,
   ],
   ["flags with gaps", "p,q,r,s\n1,1,1,0\n1,0,0,\n0,1,1,1\n,0,0,1\n"],
+  ["numbers with many gaps below an empty line", "a,b,c,d,e\n1,5,2,8,3\n7,2,9,4,4\n3,3,1,6,9\n\n12,,40,,\n"],
   ["a last row with only a known name", `${BODY}mall,,\n`],
   ["rows below an empty line", `${BODY}\nkiosk,55,\nkiosk,60,1200\n`],
   [
@@ -142,6 +143,13 @@ describe("in a second file", () => {
     ["a known name below an empty line", "\nPoor,,,"],
   ])("a last row of %s gets its prediction", (_, end) => {
     expect(readCsv(START + end, { schema }).X).toHaveLength(4);
+  });
+
+  test.each(["Di Fox,,", "\nDi Fox,44,"])("a last person of whom little is known gets one too: %j", (end) => {
+    const people = "name,age,fare\nAnn Lee,3,4\nBo Ek,5,66\nCy Orr,30,7\n";
+    const { schema } = readCsv(people, { ignore: ["name"], target: null });
+    expect(readCsv(people + end, { schema }).X).toHaveLength(4);
+    expect(readCsv(`${people}Source: the port's list,,`, { schema }).X).toHaveLength(3);
   });
 
   test("sums with no name are still left out", () => {

@@ -27,21 +27,17 @@ export const isWord = (cell: string): boolean => !isGap(cell) && !isNumber(cell)
 
 /** A name or a category without the differences that nobody sees or means. */
 export function tidy(cell: string): string {
-  const text = cell
-    .normalize()
-    .replace(/[\0\u200B\uFEFF]/g, "")
-    .replace(/\s+/g, " ")
-    .trim();
+  const visible = cell.normalize().replace(/[\0\u200B\uFEFF]/g, "");
+  const text = visible.replace(/\s+/g, " ").trim();
   if (/^(true|false)$/i.test(text)) return text.toLowerCase();
   return /^-?\d+\.0+$/.test(text) ? text.slice(0, text.indexOf(".")) : text;
 }
 
 /** The same for two spellings that may well mean one thing: "North", "north" and "north." do. */
-export const spellingKey = (text: string): string =>
-  text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/(.)\.$/, "$1");
+export function spellingKey(text: string): string {
+  const lower = text.normalize("NFKC").toLowerCase();
+  return lower.replace(/(.)\.$/, "$1");
+}
 
 /** Finds a text's place in a list: as it is written, or else by its one other spelling there. */
 export function finder(texts: readonly string[]): (text: string) => number | undefined {

@@ -11,9 +11,10 @@ import { Table } from "./table.ts";
 const TAIL = { rows: 300, cells: 30_000 };
 
 const isQuantity = (cell = ""): boolean => isNumber(cell) || readDate(cell) !== undefined;
+const wordsIn = (cell: string): number => cell.split(/\s/).length;
 
 /** The line that a footer starts on, if there is one. */
-function findFooter({ source, lines, layout: { width } }: Table, known: Set<string>): number | undefined {
+function findFooter({ source, lines, options, layout: { width } }: Table, known: Set<string>) {
   const rows: Row[] = [];
   const from = lines.at(-Math.ceil(Math.min(TAIL.rows, TAIL.cells / width))) ?? lines[0];
   source.forEachRow((row) => isComment(row) || rows.push(row), from);
@@ -24,7 +25,8 @@ function findFooter({ source, lines, layout: { width } }: Table, known: Set<stri
   // A spreadsheet gives a remark all of its cells. But in a table of two columns, one gap is just a gap.
   const isShort = (row: Row, most = places.length > 1 ? 2 : 1): boolean =>
     !fits(row, width) || row.cells.filter(Boolean).length <= (width > 2 ? most : Number(hasWords(row)));
-  const isKnown = (row: Row): boolean => fits(row, width) && row.cells.some((cell) => known.has(tidy(cell)));
+  const isData = (row: Row): boolean =>
+    row.cells.some((cell) => known.has(tidy(cell))) || (held(row) > 1 && isQuantity(row.cells[0]));
   const isRemark = (row: Row) => 2 * held(row) <= places.length && (isShort(row) || hasWords(row));
   const isApart = (at: number): boolean => rows[at].line > rows[at - 1].line + 1;
   // A footer stands below an empty line, or else holds nothing but sentences where quantities belong.
@@ -33,11 +35,13 @@ function findFooter({ source, lines, layout: { width } }: Table, known: Set<stri
   const opens = (row: Row, at: number): boolean => {
     const place = row.cells.findIndex(Boolean);
     const [first, above] = [row.cells[place], rows.slice(0, at).map(({ cells }) => cells[place] ?? "")];
-    // Under other sentences, it may be a text that awaits its prediction.
-    if (above.includes(first) || (fits(row, width) && /\s.*\s/.test(above[0]))) return false;
+    // Under other sentences, or names that are as long, it may be one of them that awaits its prediction.
+    const areNames = options.schema && above.some((one) => isWord(one) && wordsIn(one) >= wordsIn(first));
+    const isOneOfThem = fits(row, width) && (wordsIn(above[0]) > 2 || (areNames && !hasWords(row)));
+    if (above.includes(first) || isOneOfThem) return false;
     return (isApart(at) && !isApart(at - 1)) || (at >= sentences && isWord(first) && /[\s:]/.test(first));
   };
-  const earliest = Math.max(2, remarks, rows.findLastIndex(isKnown) + 1);
+  const earliest = Math.max(2, remarks, rows.findLastIndex((row) => fits(row, width) && isData(row)) + 1);
   return rows.find((row, at) => remarks > 0 && at >= earliest && opens(row, at))?.line;
 }
 

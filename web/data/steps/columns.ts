@@ -42,7 +42,7 @@ function remarks(table: Table, column: Column): string[] {
   ];
 }
 
-const TYPE_NAMES = { number: "numbers", date: "dates", "free-text": "words" };
+const TYPE_NAMES = { number: "numbers", date: "dates or times", "free-text": "words" };
 
 /** The ways in which a column could sensibly be read. */
 function typesOf({ type, integers, distinct }: Column): Column["type"][] {
