@@ -172,11 +172,12 @@ test("the probe and the challenge's line start among points that were typed far 
       await page.keyboard.press("Enter");
     }
   }
+  await page.keyboard.press("Escape");
   await press(page, "Fit to points");
-  const plot = await page.locator(".plot").boundingBox();
   for (const view of ["probe", "challenge"]) {
     await page.locator(`#tab-${view}`).click();
     await expect(page.locator(".handle").first()).toBeVisible();
+    const plot = await page.locator(".plot").boundingBox();
     for (const handle of await page.locator(".handle").all()) {
       // One that is off the plot is shown on its rim.
       const { x, y, width, height } = await handle.boundingBox();

@@ -27,7 +27,7 @@ void write_cells(Row row, double scale, int columns, T* cells) {
   int entry = 0;
   for (; row.indices == nullptr && entry + 2 <= row.size; entry += 2)
     simd::store_pair(cells + entry, simd::load(row.values + entry) * scale);
-  std::fill(cells + entry, cells + columns, T{0});
+  if (row.size < columns) std::fill_n(cells + entry, columns - entry, T{0});
   for (; entry < row.size; ++entry) cells[row.column(entry)] = static_cast<T>(row.values[entry] * scale);
 }
 

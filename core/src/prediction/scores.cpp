@@ -135,9 +135,9 @@ double* classify_rows(const DecisionRule& rule, int machines, std::span<const do
 }
 
 double first_largest(std::span<const double> scores) {
-  int best = 0;
-  for (int c = 1; c < count(scores); ++c) best = scores[c] > scores[best] ? c : best;
-  return std::isnan(scores[0]) ? not_a_number : best;
+  // Two passes, since one would wait at each score for the last comparison.
+  const double most = std::accumulate(scores.begin(), scores.end(), scores[0], simd::max<double>);
+  return std::isnan(most) ? not_a_number : std::ranges::find(scores, most) - scores.begin();
 }
 
 }  // namespace widemargin
