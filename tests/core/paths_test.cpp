@@ -137,3 +137,11 @@ TEST_CASE("a limit that falls in a start gives multipliers within their bounds")
   }
   CHECK(incumbents > 0);
 }
+
+TEST_CASE("multipliers that are at their bounds grow with C along a path") {
+  TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf, {.rows = 600, .apart = 0.3}, 1);
+  spec.path = {{.C = 0.001}, {.C = 0.004}};
+  const TrainingResult result = train(spec);
+  CHECK(faults(spec, result, 1) == no_faults);
+  CHECK(result.outcomes[1].machines[0].iterations < result.outcomes[0].machines[0].iterations / 4);
+}

@@ -19,6 +19,8 @@ struct Tuning {
     double largest_single_magnitude = 1e9;
     /// Descents before a refusal. All but the first are in double precision, from a fresh gradient.
     int attempts = 5;
+    /// Along a path, multipliers grow with C while fewer than this share of them are free.
+    double free_share = 0.7;
 
     [[nodiscard]] bool suits_single(double typical, double largest) const {
       return typical > least_single_magnitude && largest < largest_single_magnitude;
@@ -102,6 +104,8 @@ struct Tuning {
     double useful_steps = 5;
     /// This share of the work that it spends beyond that is earned for trials of the active-set method.
     double trial_share = 0.25;
+    /// Up to this many variables a factor is seldom too costly, so all of it is.
+    int small_size = 1300;
     /// The work of the first trial. Each may take this many times as long as the last.
     double first_trial_work = 1e5;
     double trial_growth = 2;

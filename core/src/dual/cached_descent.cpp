@@ -196,7 +196,7 @@ class WorkingSets {
 
 Task descend_cached(Problem& problem, RowCache& cache, Target target, Run& run) {
   WorkingSets descent(problem, cache, target, run);
-  run.race.restart();
+  run.race.restart(problem.size());
   for (Patience patience(run.tuning.working_set.patience);;) {
     const Survey survey = problem.survey();
     run.begin_round(target, survey, patience);

@@ -34,7 +34,8 @@ class Race {
   [[nodiscard]] double allowance() const { return std::max(trial_work_, credit_); }
 
   /// Rates on an earlier problem say little about a new one, so SMO goes first, if only for a round.
-  void restart() {
+  void restart(int variables) {
+    trial_share_ = variables <= tuning_->small_size ? 1 : tuning_->trial_share;
     credit_ = std::min(credit_, trial_work_);
     smo_rate_.reset();
   }
@@ -42,7 +43,7 @@ class Race {
   void record_smo(double gain, double work, double steps, int bound_changes) {
     smo_rate_ = gain / work;
     const double zigzagging = std::max(0.0, 1 - (tuning_->useful_steps * bound_changes / (steps + 1)));
-    credit_ += tuning_->trial_share * zigzagging * work;
+    credit_ += trial_share_ * zigzagging * work;
   }
 
   /// A factor that was given up has no gain.
@@ -58,6 +59,7 @@ class Race {
   /// Gain for each unit of work, in the method's last round.
   std::optional<double> smo_rate_;
   double active_set_rate_ = 0;
+  double trial_share_ = 0;
   double credit_ = 0;
   double trial_work_;
   bool tried_ = false;

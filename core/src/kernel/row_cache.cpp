@@ -72,10 +72,7 @@ class TypedRowCache final : public RowCache {
     }
   }
 
-  void gather(int point, float* out) override {
-    require(std::is_same_v<T, float>);
-    if constexpr (std::is_same_v<T, float>) gather_as(point, out);
-  }
+  void gather(int point, float* out) override { gather_as(point, out); }
   void gather(int point, double* out) override { gather_as(point, out); }
 
   Task add(const Expansion& expansion, double* sums) override {

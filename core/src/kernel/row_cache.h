@@ -133,7 +133,7 @@ class RowCache {
 
   /// Makes `gather` read these points. They must be grouped into runs by block to be read quickly.
   virtual void select(std::span<const int> points) = 0;
-  /// out[k] = k(point, selected point k). A precise cache gives only doubles.
+  /// out[k] = k(point, selected point k).
   virtual void gather(int point, float* out) = 0;
   virtual void gather(int point, double* out) = 0;
 

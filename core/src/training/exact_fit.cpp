@@ -50,7 +50,8 @@ class PairFit {
     const PairFormulation formulation(*spec_, *set_, pair_, penalty);
     Solution solution;
     Run& run = run_.emplace(resources_, spec_->max_iterations);
-    PosedProblem problem = formulation.pose(machine_, start_scale(penalty));
+    const double ratio = penalty.C / machine_.penalty.C;
+    PosedProblem problem = formulation.pose(machine_, ratio > 0 && ratio < most_scale_ ? ratio : 1);
     // Posing, and reading the solution, each take a while on millions of rows.
     const double sweep = work::sweep(problem.size());
     run.budget.charge(sweep);
@@ -70,7 +71,8 @@ class PairFit {
       if (solution.verdict == Verdict::iteration_limit) machine.status = Status::iteration_limit;
       if (solution.verdict == Verdict::time_limit) machine.status = Status::time_limit;
       machine_ = std::move(machine);
-      fitted_ = true;
+      const double most_free = spec_->tuning.plan.free_share * count(machine_.support);
+      most_scale_ = solution.free[0] + solution.free[1] < most_free ? infinity : 1;
       run.budget.charge(sweep);
       co_await run.budget;
       if (spec_->held_out.empty() && machine_.status == Status::optimal)
@@ -91,11 +93,6 @@ class PairFit {
   }
 
  private:
-  [[nodiscard]] double start_scale(Penalty penalty) const {
-    const double ratio = penalty.C / machine_.penalty.C;
-    return fitted_ && ratio > 0 && ratio < 1 ? ratio : 1;
-  }
-
   /// Marks a ‖w‖² that rounding may have spoilt or, if the model will have no rows to mend it from, mends it.
   Task check_norm(bool precise) {
     const Space& space = set_->space();
@@ -125,8 +122,8 @@ class PairFit {
   Solver solver_;
   std::optional<Run> run_;
   Machine machine_;
-  /// Whether `machine_` is this object's own work, and not the caller's start.
-  bool fitted_ = false;
+  /// Multipliers follow C down, and up too if many are at their bounds. A caller's start stays as it is.
+  double most_scale_ = 0;
   std::optional<Failure> failure_;
 };
 
