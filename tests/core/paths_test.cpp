@@ -87,6 +87,7 @@ TEST_CASE("a factor that would cost too much is given up, and a later one is kep
   spec.path.front().C = 1e4;
   spec.tuning.race.first_trial_work = 1000;
   spec.tuning.race.trial_share = 0.01;
+  spec.tuning.race.small_size = 0;
   const PathCounts paths = certified_paths(spec);
   CHECK(paths[Path::abandoned_factor] > 0);
   CHECK(paths[Path::active_set_round] > paths[Path::abandoned_factor]);
