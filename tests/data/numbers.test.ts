@@ -91,6 +91,14 @@ test.each([
     [1248, 1498],
   ],
   [
+    ["5 mL", "6 ml", "7 ML"],
+    [5, 6, 7],
+  ],
+  [
+    ["5 mW", "6.5mW"],
+    [5, 6.5],
+  ],
+  [
     ["1 day", "12 days"],
     [1, 12],
   ],
@@ -131,6 +139,9 @@ test.each([
   ["kg", "30 lb"],
   ["USD", "30 CAD"],
   ["k", "950"],
+  ["MW", "30 mW"],
+  ["mV", "30 MV"],
+  ["MPa", "30 mPa"],
 ])("among numbers in %s, %s is a typo", (unit, odd) => {
   const cells = [...times(20, (i) => `${i}.5 ${unit}`), odd];
   expect(errorOf(() => column(cells))).toMatchObject({

@@ -33,7 +33,7 @@ export function plainNumber(text: string, start: number, end: number, decimal: D
 
 /** What a cell means under each decimal mark: NaN where it is no number. */
 export interface NumberText extends Record<Decimal, number> {
-  /** A currency, "%" or nothing; or, if it is `worded`, a word in lower case and in the singular. */
+  /** A currency, "%" or nothing; or, if it is `worded`, a word in the singular, as a rule in lower case. */
   readonly unit: string;
   readonly worded?: boolean;
 }
@@ -47,6 +47,8 @@ const DECORATED = new RegExp(
   "u",
 );
 const IS_SIGN = new RegExp(`^(?:${SIGN}|)$`, "u");
+/** Units that keep their case, since mW and MW would be one. People mix ML with ml, and MHz with mhz. */
+const MILLI_OR_MEGA = /^(?:[mM](?:Wh?|[VJNΩ]|Pa)|mHz)$/;
 const GROUPED = /^[1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\1)*\d{3}(?!\d)/;
 const LONGEST_NUMBER = 100;
 
@@ -94,7 +96,8 @@ export function readNumber(cell: string): NumberText | undefined {
   const [, first, prefix = "", second, digits, third, suffix = "", fourth] = match;
   const written = suffix || prefix;
   const worded = !IS_SIGN.test(written) && !signOf(written);
-  const unit = worded ? written.toLowerCase().replace(/(?<=\p{L}{2})s?\.?$/u, "") : written;
+  const isCaseless = worded && !MILLI_OR_MEGA.test(written);
+  const unit = isCaseless ? written.toLowerCase().replace(/(?<=\p{L}{2})s?\.?$/u, "") : written;
   const signs = `${first + second}0${third + fourth}`.replaceAll(" ", "");
   if (prefix && suffix && !isSameUnit(prefix, suffix)) return undefined;
   if (!(worded ? /^[-+]?0$/ : /^(\+?0|-0|0-|\(0\))$/).test(signs)) return undefined;
