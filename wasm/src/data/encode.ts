@@ -36,8 +36,9 @@ export function findCategories(table: Table, { column, literal }: Decoded, rows:
   checkLimit(column.distinct, DATA_LIMITS.categories, `or more texts in ${show(column.name)}`, remedy);
   const counts = new Map<string, { count: number; cell: string }>();
   for (const { cell, count } of occurrences(column, rows)) {
-    const { cell: first, count: before } = counts.get(tidy(cell)) ?? { cell, count: 0 };
-    if (tidy(cell) !== "") counts.set(tidy(cell), { cell: first, count: before + count });
+    const value = tidy(cell);
+    const { cell: first, count: before } = counts.get(value) ?? { cell, count: 0 };
+    if (value !== "") counts.set(value, { cell: first, count: before + count });
   }
   const chosen = new Map<string, string>();
   const merged: string[] = [];
