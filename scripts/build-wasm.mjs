@@ -4,8 +4,8 @@ import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import zopfli from "@gfx/zopfli";
-import { runnerImport } from "vite";
 import { build } from "./cmake.mjs";
+import { pack } from "./pack-module.mjs";
 import { root } from "./shell.mjs";
 
 const quick = Boolean(process.env.WIDEMARGIN_QUICK);
@@ -16,16 +16,14 @@ const built = join(build("wasm", ...new Set(Object.values(TARGETS))), "wasm");
 const generated = (name) => join(root, "wasm/generated", name);
 
 /** Zopfli writes the same format as zlib, a twentieth smaller. */
-const compress = (bytes) => (quick ? deflateSync(bytes) : zopfli.zlibAsync(bytes, { numiterations: 15 }));
-
-const { splitStreams } = (await runnerImport(join(root, "wasm/src/engine/streams.ts"), { configFile: false }))
-  .module;
+const compress = (bytes) =>
+  quick ? deflateSync(bytes) : zopfli.zlibAsync(bytes, { numiterations: 15, blocksplittingmax: 0 });
 
 async function embed(name, target) {
   const module = readFileSync(join(built, `${target}.wasm`));
-  const { joined, starts } = splitStreams(module);
+  const { packed, starts } = pack(module);
   // Base64 hides the module's repeats from a server's gzip, so it is compressed first.
-  const base64 = Buffer.from(await compress(joined)).toString("base64");
+  const base64 = Buffer.from(await compress(packed)).toString("base64");
   const binary = JSON.stringify({ name, byteLength: module.length, starts, base64 });
   writeFileSync(generated(`${name}.ts`), `export const binary = ${binary};\n`);
   writeFileSync(generated(`${name}.wasm`), module);

@@ -1,12 +1,14 @@
 // Kernel machines and linear machines each have a WebAssembly module.
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import { inflateSync } from "node:zlib";
 import { expect, test } from "vitest";
 import * as library from "widemargin";
-import { mergeStreams, splitStreams } from "../../wasm/src/engine/streams.ts";
+import { unpack } from "../../wasm/src/engine/unpack.ts";
 import { clouds, expectClose, expectError, inOwnProcess } from "./helpers.ts";
 
 const { LinearSVC, SVC, gridSearch, loadModel } = library;
+
+const linked = (name) => readFileSync(new URL(`../../wasm/generated/${name}.wasm`, import.meta.url));
 
 test("each kind of machine compiles one module, whatever is done with it", async () => {
   const counts = await inOwnProcess(async ({ SVC, LinearSVC, gridSearch, loadModel }, clouds) => {
@@ -30,19 +32,17 @@ test("each kind of machine compiles one module, whatever is done with it", async
 });
 
 test("the kernel module's glue has all that the linear module imports", () => {
-  const [kernel, linear] = ["kernel", "linear"].map((name) => {
-    const bytes = readFileSync(new URL(`../../wasm/generated/${name}.wasm`, import.meta.url));
-    return WebAssembly.Module.imports(new WebAssembly.Module(bytes));
-  });
+  const [kernel, linear] = ["kernel", "linear"].map((name) =>
+    WebAssembly.Module.imports(new WebAssembly.Module(linked(name))),
+  );
   expect(kernel).toEqual(expect.arrayContaining(linear));
 });
 
-test("any bytes come back from their streams", () => {
-  const comesBack = (bytes) => {
-    const { joined, starts } = splitStreams(bytes);
-    expect(mergeStreams(joined, starts)).toEqual(bytes);
-  };
-  fc.assert(fc.property(fc.uint8Array({ size: "large" }), comesBack));
+test.each(["kernel", "linear", "predict"])("the embedded %s module is the linked one", async (name) => {
+  const { base64, starts, byteLength } = (await import(`../../wasm/generated/${name}.ts`)).binary;
+  const packed = inflateSync(Buffer.from(base64, "base64"));
+  expect(packed.length).toBeLessThan(byteLength);
+  expect(linked(name).equals(unpack(packed, starts, byteLength))).toBe(true);
 });
 
 test("one worker serves both modules", async () => {

@@ -1,6 +1,6 @@
 import { SvmError } from "../common/errors.ts";
 import { needGlobals } from "./globals.ts";
-import { mergeStreams } from "./streams.ts";
+import { unpack } from "./unpack.ts";
 
 /** A WebAssembly module as scripts/build-wasm.mjs embeds it. */
 export interface Binary {
@@ -32,6 +32,7 @@ function decode(base64: string): Uint8Array<ArrayBuffer> {
 /** Node takes longer to load its web streams than to inflate. */
 const nodeZlib = () => globalThis.process?.getBuiltinModule?.("node:zlib");
 
+/** The streams are shorter than the module. */
 async function inflate({ base64, byteLength }: Binary): Promise<Uint8Array> {
   const zlib = nodeZlib();
   if (zlib)
@@ -43,12 +44,12 @@ async function inflate({ base64, byteLength }: Binary): Promise<Uint8Array> {
   const writer = writable.getWriter();
   void writer.write(decode(base64)).then(() => writer.close());
   const bytes = new Uint8Array(byteLength);
-  for (let filled = 0, reader = readable.getReader(); filled < byteLength; ) {
-    const chunk = (await reader.read()).value as Uint8Array;
-    bytes.set(chunk, filled);
-    filled += chunk.length;
+  for (let filled = 0, reader = readable.getReader(); ; ) {
+    const { value } = await reader.read();
+    if (!value) return bytes;
+    bytes.set(value, filled);
+    filled += value.length;
   }
-  return bytes;
 }
 
 async function compile(binary: Binary): Promise<CompiledModule> {
@@ -56,7 +57,7 @@ async function compile(binary: Binary): Promise<CompiledModule> {
   needGlobals("TextDecoder", ...(nodeZlib() ? [] : (["DecompressionStream"] as const)));
   let bytes: Uint8Array<ArrayBuffer> | undefined;
   try {
-    bytes = mergeStreams(await inflate(binary), binary.starts);
+    bytes = unpack(await inflate(binary), binary.starts, binary.byteLength);
     return { name: binary.name, wasm: await WebAssembly.compile(bytes) };
   } catch (cause) {
     // A valid module that will not compile has been forbidden, not misunderstood.
