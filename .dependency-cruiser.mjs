@@ -6,7 +6,7 @@ const floors = {
     "common",
     "engine",
     ["input", "workers"],
-    "jobs",
+    ["features", "jobs"],
     ["metrics", "prediction"],
     ["formats", "libsvm"],
     ["data", "models"],

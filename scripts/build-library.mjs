@@ -22,6 +22,8 @@ const EDGES = { workerd: "", "edge-light": "?module" };
 const PARTS = {
   input: /^wasm\/src\/(common\/schema|input\/(matrix|rows)|libsvm\/format)/,
   common: /node_modules\/valibot|^wasm\/src\/(common|input|metrics)/,
+  corpus: /^wasm\/src\/features\/corpus/,
+  features: /^wasm\/src\/features/,
   // The worker's script has its own copy of the glue and the engine, which costs less where gzip has just seen the other.
   engine: /^wasm\/(generated\/glue|src\/engine)|widemargin:worker/,
   kernel: /^wasm\/(generated|src\/estimators|src\/training)\/kernel|^wasm\/src\/teaching/,

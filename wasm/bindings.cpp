@@ -21,6 +21,12 @@ val sigmoid_of(const val& values, const val& is_positive, const val& weights) {
   return write(std::vector{sigmoid.slope, sigmoid.offset});
 }
 
+val cut_off_of(const val& values, const val& is_positive, const val& weights, const val& goal, double level) {
+  const CutOff cut = choose_cut_off(read_doubles(values), read_doubles(is_positive), read_doubles(weights),
+                                    read_cut_goal(goal), level);
+  return write(std::vector{cut.value, cut.reached});
+}
+
 val machines_of(LazyTrainer& self, int outcome, int first) {
   return write_batch(std::span(self->result().outcomes[outcome].machines).subspan(first));
 }
@@ -42,12 +48,16 @@ void bind_model(const emscripten::class_<Predictor>& predictor) {
   predictor
       .function(
           "linearForm", +[](Predictor& self, int machine) { return write(self.linear_form(machine)); })
+      .function(
+          "scoresOf",
+          +[](Predictor& self, const val& values) { return write(self.scores_of(read_doubles(values))); })
       .function("normSquared", &Predictor::norm_squared);
   emscripten::function("weightsOf", &weights_of);
 }
 
 emscripten::class_<LazyTrainer> bind_trainer(std::unique_ptr<LazyTrainer> (*make)(const val& spec)) {
   emscripten::function("fitSigmoid", &sigmoid_of);
+  emscripten::function("chooseCutOff", &cut_off_of);
   return emscripten::class_<LazyTrainer>("Trainer")
       .constructor(make)
       .function("append", &append)

@@ -15,7 +15,8 @@ constexpr std::array kernel_names{"linear", "poly", "rbf", "sigmoid", "precomput
 constexpr std::array formulation_names{"SVC", "NuSVC", "SVR", "NuSVR", "OneClassSVM"};
 constexpr std::array gamma_rule_names{"", "scale", "auto"};
 constexpr std::array scaling_names{"", "standard", "range"};
-constexpr std::array held_out_names{"predictions", "pairValues", "classScores"};
+constexpr std::array held_out_names{"predictions", "classScores", "pairValues", "decisionValues"};
+constexpr std::array cut_goal_names{"recall", "precision", "f1"};
 constexpr std::array failure_names{"single-class", "infeasible-nu", "not-separable", "overflow",
                                    "unresolved"};
 
@@ -133,6 +134,8 @@ val write_outcome(const Outcome& outcome) {
 
 std::vector<double> read_doubles(const val& array) { return read_array<double>(array); }
 
+CutGoal read_cut_goal(const val& name) { return read_enum<CutGoal>(name, cut_goal_names); }
+
 Matrix read_matrix(const val& matrix) {
   Matrix read{integer(matrix, "rows"),
               integer(matrix, "columns"),
@@ -174,7 +177,11 @@ TrainingSpec read_training_spec(const val& spec) {
                     .max_support_vectors = number(spec, "maxSupportVectors"),
                     .warm_start = read_list(spec["warmStart"], read_expansion)};
   if (const val linear = spec["linear"]; !linear.isUndefined())
-    read.linear = {.squared_loss = linear["squaredLoss"].isTrue(), .l1 = linear["l1"].isTrue()};
+    read.linear = {.squared_loss = linear["squaredLoss"].isTrue(),
+                   .l1 = linear["l1"].isTrue(),
+                   .tags = read_list(linear["tags"], read_array<int>),
+                   .max_weights = number(linear, "maxWeights"),
+                   .unit_rows = linear["unitRows"].isTrue()};
   if (const val pairs = spec["pairs"]; !pairs.isUndefined()) read.pairs = read_array<int>(pairs);
   if (const val held_out = spec["heldOut"]; !held_out.isUndefined()) {
     read.held_out = read_array<int>(held_out["rows"]);
@@ -194,7 +201,8 @@ Model read_model(const val& spec) {
                        .one_vs_rest = spec["oneVsRest"].isTrue(),
                        .sigmoids = read_doubles(spec["sigmoids"]),
                        .class_weights = read_doubles(spec["classWeights"]),
-                       .sigmoids_by_class = spec["sigmoidsByClass"].isTrue()}};
+                       .sigmoids_by_class = spec["sigmoidsByClass"].isTrue(),
+                       .multilabel = spec["multilabel"].isTrue()}};
   if (const val scaling = spec["scaling"]; !scaling.isUndefined()) {
     model.scaling = {read_doubles(scaling["center"]), read_doubles(scaling["factor"])};
   }

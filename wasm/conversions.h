@@ -16,6 +16,7 @@ using emscripten::val;
 
 /// `undefined` gives an empty vector.
 std::vector<double> read_doubles(const val& array);
+CutGoal read_cut_goal(const val& name);
 Matrix read_matrix(const val& matrix);
 /// Adds the values and indices of `part` to those that `matrix` has. It will have `total` in the end.
 void append_entries(Matrix& matrix, const val& part, int total);

@@ -23,7 +23,7 @@ struct Term {
 Term term_of(const primal::LinearProblem& problem, int row) {
   const Real weight = problem.weight(row);
   if (problem.shape.two_sided) return {problem.targets[row], problem.cost * weight};
-  if (problem.targets[row] == problem.positive) return {1, problem.positive_cost * weight};
+  if (problem.positive[problem.class_of(row)] != 0) return {1, problem.positive_cost * weight};
   return {-1, problem.cost * weight};
 }
 

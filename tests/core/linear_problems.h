@@ -32,8 +32,9 @@ struct LinearCase {
   Tuning tuning;
 
   [[nodiscard]] primal::LinearProblem problem(int machine) const {
-    return {targets, weights, classes == 0 ? -1 : machine,
-            C,       C,       {classes == 0, squared, classes == 0 ? epsilon : 0}};
+    std::vector<int> positive(classes);
+    if (classes > 0) positive[machine] = 1;
+    return {targets, weights, positive, C, C, {classes == 0, squared, classes == 0 ? epsilon : 0}};
   }
 };
 

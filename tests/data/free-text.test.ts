@@ -11,9 +11,9 @@ const weights = ({ X, featureNames }, row) =>
       .map((at) => [featureNames[X.indices[at]], X.data[at]]),
   );
 
-test("a word weighs its count times its smoothed idf, in a row of length 1", () => {
+test("a word weighs 1 + ln count times its smoothed idf, in a row of length 1", () => {
   const data = read(["Late, late parcel!", "Good parcel", ""]);
-  const [late, parcel] = [2 * (1 + Math.log(4 / 2)), 1 + Math.log(4 / 3)];
+  const [late, parcel] = [(1 + Math.log(2)) * (1 + Math.log(4 / 2)), 1 + Math.log(4 / 3)];
   expect(data.featureNames).toEqual(["review: good", "review: late", "review: parcel"]);
   expect(weights(data, 0)).toEqual({
     "review: late": expect.closeTo(late / Math.hypot(late, parcel), 4),

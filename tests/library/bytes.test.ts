@@ -211,8 +211,8 @@ describe("loading", () => {
 
   test("names what is wrong", async () => {
     const tensors = readSafetensors(bytes, () => {});
-    const later = writeSafetensors({ format: "widemargin", version: "2" }, tensors);
-    await expectError(() => loadModel(later), invalidModel, /version "2".*Update/);
+    const later = writeSafetensors({ format: "widemargin", version: "3" }, tensors);
+    await expectError(() => loadModel(later), invalidModel, /version "3".*Update/);
     await expectError(() => loadModel(writeSafetensors({ format: "pt" }, tensors)), invalidModel, /toBytes/);
     await expectError(() => loadModel(bytes.slice(0, -1)), invalidModel, /cut short or damaged/);
     await expectError(() => loadModel(bytes.slice(0, 50)), invalidModel, /cut short or damaged/);

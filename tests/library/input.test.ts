@@ -1,6 +1,16 @@
 import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
-import { checkDual, crossValidate, gridSearch, limits, NuSVC, OneClassSVM, SVC, SVR } from "widemargin";
+import {
+  checkDual,
+  crossValidate,
+  gridSearch,
+  LinearSVC,
+  limits,
+  NuSVC,
+  OneClassSVM,
+  SVC,
+  SVR,
+} from "widemargin";
 import {
   CLASSIFIERS,
   clouds,
@@ -282,6 +292,9 @@ describe("past a limit, the answer is too-large", () => {
     columns: (limit) => SVC.fit(emptyRows(2, limit + 1), [0, 1]),
     values: (limit) => SVC.fit(new Array(limit / 1000 + 1).fill(new Float64Array(1000)), []),
     classes: (limit) => SVC.fit(emptyRows(limit + 1), range(limit + 1)),
+    characters: (limit) =>
+      LinearSVC.fit(Array(limit / 1e6 + 1).fill("a".repeat(1e6)), alternating(limit / 1e6 + 1)),
+    textLength: (limit) => LinearSVC.fit(["a".repeat(limit + 1), "b"], [0, 1]),
     kernelMatrixRows: (limit) => SVC.fit(...tooMany(limit), { kernel: dot }),
     kernelValues: async (limit) => (await SVC.fit(X, y)).kernelMatrix(emptyRows(Math.sqrt(limit) + 1)),
     traceRows: (limit) => SVC.trace(...tooMany(limit)).next(),

@@ -21,7 +21,7 @@ describe.each(Object.entries(SAVED))("the version 1 file of %s", (_, { file, X, 
   });
 
   test("opens whole, and is saved again as the newest version", async () =>
-    expect((await loadModel(file)).toJSON()).toEqual({ ...file, version: 2 }));
+    expect((await loadModel(file)).toJSON()).toEqual({ ...file, version: 3 }));
 });
 
 test("a hard margin and hostile labels survive JSON", async () => {
@@ -51,7 +51,7 @@ test("what is not a model of this version and kind is refused", async () => {
   const text = JSON.stringify(await SVC.fit(X, y));
   for (const bad of [text.slice(0, -20), "", "{}", "[]", "null", undefined, 1, "svm_type c_svc"])
     await expectError(() => loadModel(bad), invalidModel);
-  await expectError(() => loadModel({ ...JSON.parse(text), version: 3 }), invalidModel, /version 3.*Update/);
+  await expectError(() => loadModel({ ...JSON.parse(text), version: 4 }), invalidModel, /version 4.*Update/);
   await expectError(() => NuSVC.load(text), invalidModel, /SVC, not NuSVC/);
 });
 

@@ -162,7 +162,7 @@ describe.each(SHAPES)("%s rows", (shape) => {
   test("a saved model predicts the same bits, and holds no row", async () => {
     const { X, y } = table(shape, 3);
     const model = await LinearSVC.fit(X, y, { probability: true });
-    expect(model.toJSON()).toMatchObject({ version: 2, supportVectors: [] });
+    expect(model.toJSON()).toMatchObject({ version: 3, supportVectors: [] });
     expect(saved(await loadModel(saved(model)))).toBe(saved(model));
     for (const file of [saved(model), model.toBytes()])
       expect((await LinearSVC.load(file)).predictProba(X)).toEqual(model.predictProba(X));

@@ -218,7 +218,11 @@ test("bad folds, grids and estimators are refused", async () => {
   await expectError(() => gridSearch(SVC, X, data.y, { grid: { C: [1, -1] } }), invalidOption("C"));
   await expectError(() => crossValidate(SVC, X, data.y, { scoring: "r2" }), invalidOption("scoring"));
   await expectError(() => crossValidate("SVC", X, data.y), invalidOption("estimator"));
-  await expectError(() => crossValidate(OneClassSVM, X, data.y), { code: "unsupported" });
+  await expectError(
+    () => crossValidate(OneClassSVM, X, data.y),
+    { code: "invalid-data", row: 0 },
+    /-1 for an anomaly/,
+  );
   await expectError(() => crossValidate(SVC, column(0, 1, 2), [0, 0, 1], { folds: 3 }), {
     code: "single-class",
   });

@@ -62,7 +62,7 @@ describe.each([
     const model = await Estimator.fit(sparse(X), targets, { maxSupportVectors: 20, scaling: "range" });
     const loaded = await loadModel(JSON.stringify(model));
     expect([loaded.summary, loaded.params]).toEqual([model.summary, model.params]);
-    expect([model.toJSON().version, loaded.params.maxSupportVectors]).toEqual([2, 20]);
+    expect([model.toJSON().version, loaded.params.maxSupportVectors]).toEqual([3, 20]);
     for (const copy of [loaded, await loadModel(model.toBytes())])
       expect(copy.decisionFunction(few)).toEqual(model.decisionFunction(few));
     const { model: text, range } = model.toLibsvm();

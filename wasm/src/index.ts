@@ -1,6 +1,6 @@
 export { type Question, SvmError, type SvmErrorCode } from "./common/errors.ts";
 export { limits } from "./common/limits.ts";
-export type { Schema } from "./common/schema.ts";
+export type { Grams, Schema } from "./common/schema.ts";
 export type * from "./common/types.ts";
 export { loadLiblinearModel, loadLibsvmModel, loadModel, type Model } from "./estimators/any-model.ts";
 export { NuSVC, NuSVR, OneClassSVM, SVC, SVR } from "./estimators/kernel.ts";

@@ -1,6 +1,7 @@
 // Prediction from a trained or imported model.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
@@ -21,6 +22,8 @@ struct DecisionRule {
   std::vector<double> class_weights;
   /// Whether `sigmoids` are for each class's votes and tie-break, as scikit-learn calibrates pairs.
   bool sigmoids_by_class = false;
+  /// Whether the classes are tags, each of which is decided by itself. It implies `one_vs_rest`.
+  bool multilabel = false;
 };
 
 struct Model {
@@ -65,6 +68,8 @@ class Predictor {
   /// For each class: its share of Σ weight × probability if there are sigmoids; or else its f against the
   /// rest, or its votes plus a tie-break below ⅓.
   std::vector<double> class_scores(Matrix X);
+  /// The same, from rows of `decision_values`.
+  [[nodiscard]] std::vector<double> scores_of(std::span<const double> values) const;
   /// The class with the first largest score.
   std::vector<double> classify(Matrix X);
   /// For the linear kernel.
@@ -90,5 +95,18 @@ struct Sigmoid {
 /// Platt's sigmoid for held-out `values` of f. `is_positive` holds 0 or 1 for each.
 Sigmoid fit_sigmoid(std::span<const double> values, std::span<const double> is_positive,
                     std::span<const double> weights);
+
+enum class CutGoal : std::uint8_t { recall, precision, f1 };
+
+/// Rows are called positive from `value` up. A precision may have `reached` less than was asked.
+struct CutOff {
+  double value = 0;
+  double reached = 0;
+};
+
+/// The highest cut with a recall of `level`, the lowest with such a precision, or that of the best F1. The
+/// `values` are finite, and some are positive.
+CutOff choose_cut_off(std::span<const double> values, std::span<const double> is_positive,
+                      std::span<const double> weights, CutGoal goal, double level);
 
 }  // namespace widemargin

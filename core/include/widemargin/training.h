@@ -18,8 +18,9 @@ enum class Formulation : std::uint8_t { svc, nu_svc, svr, nu_svr, one_class };
 enum class GammaRule : std::uint8_t { given, scale, one_over_columns };
 enum class ScalingRule : std::uint8_t { none, standard, range };
 
-/// For each held-out row: its prediction, f under each pair of its own class, or its score for each class.
-enum class HeldOutValues : std::uint8_t { predictions, pair_values, class_scores };
+/// For each held-out row: its prediction, its score for each class, f under each pair of its own class, or f
+/// under every machine. The last two are for calibration, and there a one-class f is in units of ρ.
+enum class HeldOutValues : std::uint8_t { predictions, class_scores, pair_values, decision_values };
 
 /// Each formulation reads the members that it has. An infinite C is the hard margin.
 struct Penalty {
@@ -33,6 +34,13 @@ struct Penalty {
 struct LinearOptions {
   bool squared_loss = true;
   bool l1 = false;
+  /// Gives each tag a machine, with the classes that have it on its positive side. A class is then a set of
+  /// tags, and `class_weight` is by tag.
+  std::vector<std::vector<int>> tags;
+  /// The most weights that are not zero, over all machines, which must then be fitted together.
+  double max_weights = std::numeric_limits<double>::infinity();
+  /// Whether rows have length 1 over the columns that keep a weight, as those of text do.
+  bool unit_rows = false;
 };
 
 struct TrainingSpec {
@@ -76,7 +84,7 @@ struct TrainingSpec {
   [[nodiscard]] int class_of(int row) const { return class_count == 0 ? 0 : static_cast<int>(targets[row]); }
   /// Calibration does without whatever cannot be fitted.
   [[nodiscard]] bool is_calibrating() const {
-    return !held_out.empty() && held_out_values == HeldOutValues::pair_values;
+    return !held_out.empty() && held_out_values >= HeldOutValues::pair_values;
   }
 };
 
@@ -133,7 +141,7 @@ struct TrainingResult {
   Scaling scaling;
   /// The point that rows are measured from, in the caller's units. Empty means zeros.
   std::vector<double> origin;
-  /// The factor on each class's weights, as given or as balanced.
+  /// The factor on each class's weights, as given or as balanced. For a tag, its ratio to that on the rest.
   std::vector<double> class_weight;
   std::vector<Outcome> outcomes;
   PathCounts paths;

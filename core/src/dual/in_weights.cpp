@@ -200,12 +200,13 @@ Task start_by_coordinates(PosedProblem& problem, Run& run) {
   std::vector<double> targets(rows);
   std::vector<double> costs(rows);
   for (int v = 0; v < rows; ++v) {
-    targets[v] = -(problem.linear[v] + problem.linear[twin + v]) / 2;
+    const double target = -(problem.linear[v] + problem.linear[twin + v]) / 2;
+    targets[v] = twin > 0 ? target : static_cast<int>(target > 0);
     costs[v] = problem.upper[v] - problem.lower[v];
     if (!solution.multipliers.empty() && twin > 0) solution.multipliers[v] += problem.beta[twin + v];
   }
   const primal::LinearProblem posed{
-      targets, costs, 1,
+      targets, costs, {0, 1},
       1,       1,     {.two_sided = twin > 0, .epsilon = (problem.linear[twin] - problem.linear[0]) / 2}};
   // A gap is the sum of two violations.
   const double gap = run.stopping.gap_for({problem.goal}, problem.survey());

@@ -63,6 +63,15 @@ std::vector<double> Predictor::class_scores(Matrix X) {
                   [this](auto values, auto out) { score_classes(rule_, values, out); });
 }
 
+std::vector<double> Predictor::scores_of(std::span<const double> values) const {
+  const int classes = rule_.class_count;
+  std::vector<double> scores(values.size() / machine_count_ * classes);
+  for (std::span out = scores; !out.empty();
+       out = out.subspan(classes), values = values.subspan(machine_count_))
+    score_classes(rule_, values.first(machine_count_), out.first(classes));
+  return scores;
+}
+
 std::vector<double> Predictor::classify(Matrix X) {
   std::vector<double> classes(X.rows);
   double* unwritten = classes.data();

@@ -95,7 +95,7 @@ void estimate_probabilities(const DecisionRule& rule, std::span<const double> va
       values = probabilities;
     }
     for (int c = 0; c < rule.class_count; ++c) probabilities[c] = sigmoid(rule.sigmoids, c, values[c]);
-    normalize(probabilities);
+    if (!rule.multilabel) normalize(probabilities);
   } else {
     couple(values, rule.sigmoids, probabilities);
   }
@@ -105,8 +105,11 @@ void score_classes(const DecisionRule& rule, std::span<const double> values, std
   if (!rule.sigmoids.empty()) {
     estimate_probabilities(rule, values, scores);
     if (rule.class_weights.empty()) return;
-    for (int c = 0; c < rule.class_count; ++c) scores[c] *= rule.class_weights[c];
-    normalize(scores);
+    for (int c = 0; c < rule.class_count; ++c) {
+      const double weighted = scores[c] * rule.class_weights[c];
+      scores[c] = rule.multilabel ? weighted / (weighted + (1 - scores[c])) : weighted;
+    }
+    if (!rule.multilabel) normalize(scores);
   } else if (!rule.one_vs_rest) {
     vote(values, scores);
   } else if (all_finite(values)) {

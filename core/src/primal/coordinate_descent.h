@@ -65,7 +65,7 @@ float stored_norm(const Design& design, int row);
 
 class Sweeper {
  public:
-  /// The problems differ only in their positive class and its cost. Everything starts from zero.
+  /// The problems differ only in their positive classes and their cost. Everything starts from zero.
   Sweeper(const Design& design, const Geometry& geometry, std::span<const LinearProblem> problems);
 
   /// Starts a lane from β, with `sum` = Σ βx.
@@ -95,7 +95,8 @@ class Sweeper {
   const Design* design_;
   const Geometry* geometry_;
   LinearProblem problem_;
-  Lanes positive_{};
+  /// For each class, the lanes in which it is positive.
+  std::vector<simd::Bits<float>> positive_;
   Lanes positive_cost_{};
   /// Sparse rows reach a column of all four machines with one load. Otherwise each w is in one piece.
   bool interleaved_;

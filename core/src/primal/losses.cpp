@@ -79,8 +79,7 @@ Losses losses_of(const LinearProblem& problem) {
   std::vector<double> targets(size + 1);
   std::vector<double> costs(size + 1);
   for (int k = 0; k < size; ++k) {
-    const int positive =
-        static_cast<int>(has_classes) & static_cast<int>(problem.targets[k] == problem.positive);
+    const int positive = has_classes ? problem.positive[problem.class_of(k)] : 0;
     targets[k] = has_classes ? (2 * positive) - 1 : problem.targets[k];
     costs[k] = by_class[positive] * problem.weight(k);
   }

@@ -103,14 +103,15 @@ struct LinearProblem {
   std::span<const double> targets;
   /// Empty means all ones.
   std::span<const double> weights;
-  /// Without two sides: the class whose t is 1. For the others it is −1.
-  int positive = -1;
-  /// U over the row's weight, in that class and elsewhere.
+  /// Without two sides: 1 for each class whose t is 1, and 0 for each whose t is −1.
+  std::vector<int> positive;
+  /// U over the row's weight, in those classes and elsewhere.
   double positive_cost = 1;
   double cost = 1;
   LossShape shape;
 
   [[nodiscard]] double weight(int row) const { return weights.empty() ? 1 : weights[row]; }
+  [[nodiscard]] int class_of(int row) const { return shape.two_sided ? 0 : static_cast<int>(targets[row]); }
 };
 
 Losses losses_of(const LinearProblem& problem);

@@ -57,6 +57,7 @@ float stored_norm(const Design& design, int row) {
     : design_(&design),
       geometry_(&geometry),
       problem_(problems[0]),
+      positive_(problem_.positive.size() + 1),
       interleaved_(!design.is_dense() && problems.size() > 1),
       stride_(round_up(design.width(), lane_count)),
       weights_(stride_ * (interleaved_ ? lane_count : problems.size()), 0),
@@ -64,7 +65,7 @@ float stored_norm(const Design& design, int row) {
       active_(design.rows(), UINT8_MAX) {
   for (int lane = 0; lane < lane_count; ++lane) {
     const LinearProblem& problem = problems[std::min(lane, count(problems) - 1)];
-    positive_[lane] = problem.positive;
+    for (int c = 0; c < count(problem.positive); ++c) positive_[c][lane] = -problem.positive[c];
     positive_cost_[lane] = problem.positive_cost;
   }
 }
@@ -186,7 +187,7 @@ Tally<Lanes> Sweeper::visit(std::span<const int> rows, unsigned lanes, Lanes mar
     const unsigned live = moves ? active_[row] & lanes : lanes;
     const Mask is_live = (lane_bits & static_cast<int>(live)) != 0;
     const Lanes target = splat(static_cast<float>(problem_.targets[row]));
-    const Mask is_positive = target == positive_;
+    const Mask is_positive = positive_[problem_.class_of(row)];
     const Lanes cost = (is_positive ? positive_cost_ : other_cost) * static_cast<float>(problem_.weight(row));
     const Lanes cap = problem_.shape.squared ? splat(static_cast<float>(infinity)) : cost;
     const Lanes ridge = problem_.shape.squared ? 0.5F / cost : zero;

@@ -1,5 +1,6 @@
 // Evaluating the rows that a fit left out, without packing a model for each entry of its path.
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <utility>
 
@@ -11,8 +12,8 @@ namespace widemargin {
 
 void record_held_out(const TrainingSpec& spec, int own, std::span<const double> values,
                      std::vector<double>& out) {
-  if (spec.class_count == 0) {
-    out.push_back(values[0]);
+  if (spec.class_count == 0 || spec.held_out_values == HeldOutValues::decision_values) {
+    out.insert(out.end(), values.begin(), values.end());
   } else if (spec.held_out_values != HeldOutValues::pair_values) {
     std::vector<double> scores(spec.class_count);
     vote(values, scores);
@@ -46,6 +47,12 @@ Task evaluate_held_out(const TrainingSpec& spec, const TrainingSet& set, std::ve
   for (int first = 0; first < count(spec.held_out); first += slice) {
     const auto rows = std::span(spec.held_out).subspan(first, std::min(slice, count(spec.held_out) - first));
     evaluate(*evaluator, expansions, set.space().points(), rows, values);
+    // A one-class f grows with the rows, and is −ρ far from them all. So f/ρ is alike in a fold and in the
+    // whole.
+    if (spec.formulation == Formulation::one_class && spec.is_calibrating()) {
+      for (int k = 0; k < count(values); ++k)
+        values[k] /= std::abs(expansions[k % count(expansions)].intercept);
+    }
     std::span<const double> unread = values;
     for (const int row : rows) {
       for (Outcome& outcome : outcomes) {

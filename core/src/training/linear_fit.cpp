@@ -1,14 +1,17 @@
-// A whole fit of LinearSVC or LinearSVR: prepare the rows, fit a few machines at a time along the path, and
-// evaluate any held-out rows.
+// A whole fit of LinearSVC or LinearSVR: prepare the rows, fit a few machines at a time along the path, prune
+// them to any budget of weights, and evaluate any held-out rows.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "primal/design.h"
 #include "primal/linear_solver.h"
 #include "support/dense.h"
 #include "training/fit.h"
+#include "training/pruning.h"
 #include "training/training_set.h"
 
 namespace widemargin {
@@ -36,7 +39,8 @@ class LinearFit final : public Fit {
       progress.fraction += solution.fraction;
       if (solution.fraction > 0) progress.violation = std::max(progress.violation, violation_of(solution));
     }
-    progress.fraction /= std::max(1, count(wanted_) * count(spec_.path));
+    const int problems = std::max(1, count(wanted_) * count(spec_.path) * (prunes() ? 2 : 1));
+    progress.fraction = std::min(1.0, progress.fraction / problems);
     return progress;
   }
 
@@ -49,6 +53,7 @@ class LinearFit final : public Fit {
     const int batch = solver_.batch_size();
     for (int first = 0; first < count(wanted_); first += batch)
       co_await fit_batch(std::span(wanted_).subspan(first, std::min(batch, count(wanted_) - first)));
+    for (int step = 0; prunes() && step < count(spec_.path); ++step) co_await prune(step);
   }
 
   /// Leaves the design empty if there is nothing to fit.
@@ -64,7 +69,9 @@ class LinearFit final : public Fit {
     if (!weights.empty()) std::erase_if(rows, [&weights](int row) { return weights[row] == 0; });
     class_totals_.resize(std::max(spec.class_count, 1));
     for (const int row : rows) class_totals_[spec.class_of(row)] += weighted ? weights[row] : 1;
-    result_.class_weight = class_factors(spec, class_totals_);
+    if (spec.linear.tags.empty()) result_.class_weight = class_factors(spec, class_totals_);
+    for (int tag = 0; tag < count(spec.linear.tags); ++tag)
+      result_.class_weight.push_back(factors_of(tag)[1] / factors_of(tag)[0]);
 
     std::optional<Failure> refusal;
     const int present = count(class_totals_) - std::count(class_totals_.begin(), class_totals_.end(), 0.0);
@@ -118,9 +125,7 @@ class LinearFit final : public Fit {
       const bool rises = step + 1 < count(spec_.path) && spec_.path[step + 1].C >= penalty.C;
       for (int k = 0; k < count(machines); ++k) {
         primal::Solution& solution = running_[k];
-        co_await record(machines[k], step, solution);
-        ended_ = {ended_.fraction + 1, ended_.iterations + solution.iterations,
-                  std::max(ended_.violation, violation_of(solution))};
+        co_await record(machines[k], step, solution, prunes() ? nullptr : &held_out_);
         if (!rises) solution.multipliers = {};
         solution = solution.unresolved ? primal::Solution{}
                                        : primal::Solution{.weights = std::move(solution.weights),
@@ -132,9 +137,95 @@ class LinearFit final : public Fit {
     running_.clear();
   }
 
-  [[nodiscard]] bool is_one_vs_rest() const { return spec_.class_count > 2; }
+  /// Keeps the weights that matter most, and fits each machine again on its own. Rows of unit length change
+  /// whenever a column loses its last weight, so that is repeated until none does.
+  Task prune(int step) {
+    Outcome& outcome = result_.outcomes[step];
+    const bool unit_rows = spec_.linear.unit_rows;
+    const int most =
+        std::min(spec_.linear.max_weights, static_cast<double>(design_.width()) * machine_count());
+    ColumnStatistics statistics;
+    const std::vector<double> weights =
+        spec_.sample_weight.empty() ? std::vector(design_.rows(), 1.0) : spec_.sample_weight;
+    co_await statistics.measure(design_.stored, sequence(design_.rows()), weights, budget_);
+    std::vector<double> curvatures(design_.width() - 1);
+    for (int c = 0; c < count(curvatures); ++c)
+      curvatures[c] = 1 + (2 * spec_.path[step].C * statistics.scatter(c));
 
-  /// As in scikit-learn and LIBLINEAR, "the rest" of several classes has no class weight.
+    primal::Design shared;
+    primal::Design held_out;
+    for (int before = design_.width() - 1, round = 0; !outcome.failure; ++round) {
+      const std::vector<std::vector<int>> kept = salient_columns(outcome.machines, curvatures, most);
+      std::vector<int> holders(curvatures.size());
+      for (const std::vector<int>& own : kept)
+        for (const int column : own) ++holders[column];
+      std::vector<int> used = sequence(count(holders));
+      std::erase_if(used, [&holders](int column) { return holders[column] == 0; });
+      const int weight_count = std::accumulate(holders.begin(), holders.end(), 0);
+      if ((round > 0 || weight_count < most) && (!unit_rows || count(used) == before)) break;
+      before = count(used);
+      co_await narrow(design_, used, false, unit_rows, shared, budget_);
+      if (held_out_.rows() > 0) co_await narrow(held_out_, used, false, unit_rows, held_out, budget_);
+      const std::vector<Machine> earlier = std::exchange(outcome.machines, {});
+      for (int m = 0; m < count(kept); ++m) co_await refit(m, step, shared, kept[m], earlier[m].iterations);
+    }
+    if (held_out_.rows() == 0) co_return;
+    for (int m = 0; m < count(outcome.machines); ++m) {
+      Machine& machine = outcome.machines[m];
+      machine.widen_weights();
+      machine.weights.push_back(machine.intercept);
+      co_await evaluate(m, step, machine.weights, held_out.rows() > 0 ? held_out : held_out_);
+    }
+    outcome.machines.clear();
+  }
+
+  Task refit(int machine, int step, const primal::Design& shared, std::span<const int> columns,
+             double iterations) {
+    primal::Design own;
+    co_await narrow(shared, columns, true, false, own, budget_);
+    primal::LinearSolver solver(context_, own, spec_.linear.l1, goal_, false);
+    const primal::LinearProblem problem = pose(machine, spec_.path[step]);
+    primal::Solution solution;
+    co_await solver.solve({&problem, 1}, {&solution, 1});
+    const std::vector<double> packed = std::exchange(solution.weights, std::vector<double>(shared.width()));
+    for (int k = 0; k < count(packed); ++k)
+      solution.weights[k < count(columns) ? columns[k] : shared.width() - 1] = packed[k];
+    // On rows of length 1, single precision changes f by far less than any `tol`, and it halves the file.
+    solution.single =
+        solution.single || (spec_.linear.unit_rows && spec_.tol >= spec_.tuning.linear.rounded_tol);
+    if (solution.status == Status::optimal) solution.status = Status::approximate;
+    co_await record(machine, step, solution, nullptr, iterations);
+  }
+
+  [[nodiscard]] bool prunes() const { return spec_.linear.max_weights < infinity; }
+  [[nodiscard]] bool is_one_vs_rest() const { return spec_.class_count > 2 || !spec_.linear.tags.empty(); }
+  [[nodiscard]] int machine_count() const {
+    if (!spec_.linear.tags.empty()) return count(spec_.linear.tags);
+    return is_one_vs_rest() ? spec_.class_count : 1;
+  }
+
+  /// The factors on a machine's negative and positive rows. As in scikit-learn and LIBLINEAR, "the rest" of
+  /// several classes has none. A tag and its absence are two classes.
+  [[nodiscard]] std::vector<double> factors_of(int machine) const {
+    if (!is_one_vs_rest()) return result_.class_weight;
+    if (spec_.linear.tags.empty()) return {1, result_.class_weight[machine]};
+    if (!spec_.balanced) return {1, spec_.class_weight.empty() ? 1 : spec_.class_weight[machine]};
+    std::array<double, 2> totals{};
+    const std::vector<int> positive = positive_classes(machine);
+    for (int c = 0; c < count(positive); ++c) totals[positive[c]] += class_totals_[c];
+    return class_factors(spec_, totals);
+  }
+
+  [[nodiscard]] std::vector<int> positive_classes(int machine) const {
+    std::vector<int> positive(spec_.class_count);
+    if (spec_.linear.tags.empty()) {
+      positive[is_one_vs_rest() ? machine : 1] = 1;
+    } else {
+      for (const int c : spec_.linear.tags[machine]) positive[c] = 1;
+    }
+    return positive;
+  }
+
   [[nodiscard]] primal::LinearProblem pose(int machine, const Penalty& penalty) const {
     primal::LinearProblem problem{
         .targets = spec_.targets,
@@ -145,23 +236,30 @@ class LinearFit final : public Fit {
       problem.shape.epsilon = penalty.epsilon;
       return problem;
     }
-    problem.positive = is_one_vs_rest() ? machine : 1;
-    problem.positive_cost = penalty.C * result_.class_weight[problem.positive];
-    if (!is_one_vs_rest()) problem.cost *= result_.class_weight[0];
+    const std::vector<double> factors = factors_of(machine);
+    problem.positive = positive_classes(machine);
+    problem.positive_cost = penalty.C * factors[1];
+    problem.cost *= factors[0];
     return problem;
   }
 
-  Task record(int machine, int step, const primal::Solution& solution) {
+  /// Evaluates the `held_out` rows if there are any, and otherwise keeps the machine.
+  Task record(int machine, int step, const primal::Solution& solution, const primal::Design* held_out,
+              double earlier_iterations = 0) {
+    ended_ = {ended_.fraction + 1, ended_.iterations + solution.iterations,
+              std::max(ended_.violation, violation_of(solution))};
     Outcome& outcome = result_.outcomes[step];
-    const int rows = held_out_.rows();
-    const bool calibrating = spec_.is_calibrating();
+    const bool evaluates = held_out != nullptr && held_out->rows() > 0;
     if (outcome.failure) co_return;
-    if (solution.unresolved && !calibrating) {
+    if (solution.unresolved && !(evaluates && spec_.is_calibrating())) {
       const FailureCode code = std::isfinite(solution.gap) ? FailureCode::unresolved : FailureCode::overflow;
       outcome = {.failure = Failure{.code = code, .pair = machine}};
       co_return;
     }
-    if (rows == 0) {
+    if (evaluates) {
+      co_await evaluate(machine, step, solution.unresolved ? std::span<const double>() : solution.weights,
+                        *held_out);
+    } else {
       Machine& fitted = outcome.machines.emplace_back();
       const auto w = std::span(solution.weights).first(design_.width() - 1);
       if (solution.single) {
@@ -174,20 +272,25 @@ class LinearFit final : public Fit {
       fitted.norm_squared = dot(w, w);
       fitted.penalty = spec_.path[step];
       fitted.status = solution.status;
-      fitted.iterations = solution.iterations;
+      fitted.iterations = earlier_iterations + solution.iterations;
       fitted.violation = violation_of(solution);
       fitted.primal_objective = solution.primal;
       fitted.dual_objective = solution.primal - solution.gap;
       budget_.charge(8.0 * design_.width());
-      co_return;
     }
+  }
 
-    std::vector<double> values(rows, calibrating ? std::numeric_limits<double>::quiet_NaN() : never);
+  /// Without `weights`, the machine has no values.
+  Task evaluate(int machine, int step, std::span<const double> weights, const primal::Design& held_out) {
+    Outcome& outcome = result_.outcomes[step];
+    const int rows = held_out.rows();
+    std::vector<double> values(rows,
+                               spec_.is_calibrating() ? std::numeric_limits<double>::quiet_NaN() : never);
     const std::vector<int> all = sequence(rows);
-    primal::RowFeatures features(held_out_);
-    primal::Features::Pass pass{
-        .examples = all, .x = solution.weights, .products = values.data(), .may_stop = false};
-    if (!solution.unresolved && class_totals_[machine] > 0) co_await features.run(std::move(pass), budget_);
+    primal::RowFeatures features(held_out);
+    primal::Features::Pass pass{.examples = all, .x = weights, .products = values.data(), .may_stop = false};
+    const bool has_rows = !spec_.linear.tags.empty() || class_totals_[machine] > 0;
+    if (!weights.empty() && has_rows) co_await features.run(std::move(pass), budget_);
     if (!is_one_vs_rest()) {
       for (int k = 0; k < rows; ++k) record_held_out(spec_, 0, {&values[k], 1}, outcome.held_out);
     } else if (spec_.held_out_values == HeldOutValues::predictions) {
@@ -199,9 +302,8 @@ class LinearFit final : public Fit {
         outcome.held_out[row] = std::isfinite(values[row]) ? machine : values[row];
       }
     } else {
-      outcome.held_out.resize(static_cast<std::size_t>(rows) * spec_.class_count);
-      for (int row = 0; row < rows; ++row)
-        outcome.held_out[(row * spec_.class_count) + machine] = values[row];
+      outcome.held_out.resize(static_cast<std::size_t>(rows) * machine_count());
+      for (int row = 0; row < rows; ++row) outcome.held_out[(row * machine_count()) + machine] = values[row];
     }
   }
 
@@ -214,7 +316,7 @@ class LinearFit final : public Fit {
   primal::Design design_;
   primal::Design held_out_;
   primal::LinearSolver solver_{context_, design_, spec_.linear.l1, goal_, spec_.path.size() > 1};
-  std::vector<int> wanted_ = spec_.pairs ? *spec_.pairs : sequence(is_one_vs_rest() ? spec_.class_count : 1);
+  std::vector<int> wanted_ = spec_.pairs ? *spec_.pairs : sequence(machine_count());
   /// The weight of each class's rows, before `class_weight`.
   std::vector<double> class_totals_;
   /// For each step, the largest f of each held-out row so far, where only the winning class is wanted.

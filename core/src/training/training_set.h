@@ -70,6 +70,8 @@ class ColumnStatistics {
   [[nodiscard]] Scaling scaling(ScalingRule rule, bool watched = false) const;
   /// 1 / (columns × the variance of all cells after `scaling`), or 1 if they are all the same.
   [[nodiscard]] double gamma(const Scaling& scaling) const;
+  /// For each column, Σ weight × (x − mean)².
+  [[nodiscard]] double scatter(int column) const { return total_ * variances_[column]; }
 
  private:
   std::vector<double> means_;

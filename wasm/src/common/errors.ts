@@ -39,7 +39,7 @@ export class SvmError extends Error {
   declare readonly option?: string;
   /** From reading a table: all that is to be settled in it. The first is also in this error's own members. */
   declare readonly questions?: readonly Question[];
-  /** `infeasible-nu`: the largest feasible `nu`. `not-separable`: about the least `nu` with a margin. `too-large`: the limit that was passed, if it is a stated one. */
+  /** `infeasible-nu`: the largest feasible `nu`. `not-separable`: about the least `nu` with a margin. `too-large`: the limit that was passed, if it is a stated one. For `threshold` and its like: the best precision, or the rows that are needed. */
   declare readonly limit?: number;
   /** `not-separable`: a weight per row, summing to 1 within each of the two classes that overlap. */
   declare readonly witness?: Float64Array;

@@ -7,7 +7,11 @@ export const limits = /* @__PURE__ */ Object.freeze({
   columns: 10_000_000,
   /** Stored training values: rows × columns, or the entries of a sparse matrix. With `probability`, also rows × classes. */
   values: 100_000_000,
+  /** Classes, or tags. */
   classes: 1_000,
+  /** Characters in all of the texts of one fit, and in any one of them. */
+  characters: 250_000_000,
+  textLength: 10_000_000,
   /** Training rows under a precomputed or function kernel, and in `checkDual`. */
   kernelMatrixRows: 10_000,
   /** The size of one `model.kernelMatrix` or `confusionMatrix`. */

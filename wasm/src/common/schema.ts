@@ -23,6 +23,22 @@ export interface Grammar {
   readonly gaps?: readonly (number | string)[];
 }
 
+/** The least and the greatest length of the n-grams that a text's terms are: of words, of characters, or of both. */
+export interface Grams {
+  readonly words?: readonly [least: number, most: number];
+  readonly chars?: readonly [least: number, most: number];
+}
+
+/** Longer n-grams hardly ever repeat, and each length costs another pass over the text. */
+const LONGEST_GRAM = 8;
+
+export const isLengths = (given: unknown): boolean =>
+  Array.isArray(given) &&
+  given.length === 2 &&
+  given.every(
+    (length) => Number.isInteger(length) && length > 0 && length >= given[0] && length <= LONGEST_GRAM,
+  );
+
 /** One column of a table, as it was read. With only a name, it holds numbers. */
 export interface SchemaColumn {
   readonly name: string;
@@ -30,11 +46,15 @@ export interface SchemaColumn {
   readonly categories?: readonly string[];
   /** For a target, its categories as the file wrote them, if that differs: "TRUE" for "true". */
   readonly written?: readonly string[];
+  /** For a target, whether its categories are given as `false` and `true`, and not as text. */
+  readonly boolean?: boolean;
   /** For dates and times, what each of its columns of `X` holds. */
   readonly date?: readonly DatePart[];
-  /** For free text, the word that each of its columns of `X` weighs, and its inverse document frequency. */
+  /** For free text, the term that each of its columns of `X` weighs, and its inverse document frequency. */
   readonly terms?: readonly string[];
   readonly idf?: readonly number[];
+  /** Absent before version 3, whose terms were the words that `Intl.Segmenter` found. */
+  readonly grams?: Grams;
   readonly grammar?: Grammar;
   /** For numbers, dates and times, the least and the greatest value of its first column of `X` in training. */
   readonly range?: readonly number[];
@@ -42,7 +62,7 @@ export interface SchemaColumn {
 
 /** How `readCsv` turned a table into numbers, so that it can read another one the same way. Plain JSON. */
 export interface Schema {
-  /** Absent in version 1, whose models fill no gaps. Version 3 added each column's grammar and range. */
+  /** Absent in version 1, whose models fill no gaps. Version 3 added each column's grammar, range and grams. */
   readonly version?: 2 | 3;
   /** The columns that make up `X`, in order. */
   readonly features: readonly SchemaColumn[];
@@ -71,14 +91,17 @@ const grammar = v.object({
   clock: v.optional(v.picklist(["h:mm", "h:mm:ss", "m:ss"])),
   gaps: v.optional(v.array(v.union([v.number(), v.string()]))),
 });
+const lengths = v.optional(v.custom<[number, number]>(isLengths));
 const column = v.pipe(
   v.object({
     name: v.string(),
     categories: v.optional(texts),
     written: v.optional(texts),
+    boolean: v.optional(v.boolean()),
     date: v.optional(v.array(v.picklist(DATE_PARTS))),
     terms: v.optional(texts),
     idf: v.optional(v.array(v.number())),
+    grams: v.optional(v.object({ words: lengths, chars: lengths })),
     grammar: v.optional(grammar),
     range: v.optional(v.array(v.number())),
   }),
@@ -95,9 +118,9 @@ export const schemaValidator: v.GenericSchema<Schema> = v.object({
   ...marks,
 });
 
-/** The number of columns of the `X` that a schema gives. */
+/** How many columns of `X` a feature has. */
+export const widthOf = ({ categories, date, terms }: SchemaColumn): number =>
+  (categories ?? date ?? terms)?.length ?? 1;
+
 export const schemaWidth = ({ features }: Pick<Schema, "features">): number =>
-  features.reduce(
-    (width, { categories, date, terms }) => width + ((categories ?? date ?? terms)?.length ?? 1),
-    0,
-  );
+  features.reduce((width, feature) => width + widthOf(feature), 0);

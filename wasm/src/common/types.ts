@@ -1,5 +1,5 @@
 import type { EstimatorName } from "./kinds.ts";
-import type { Schema } from "./schema.ts";
+import type { Grams, Schema } from "./schema.ts";
 
 /** A class label. The labels of one problem are all of one type. */
 export type Label = number | string | boolean;
@@ -23,6 +23,36 @@ export interface SparseMatrix {
 
 /** Rows of finite numbers, with NaN for a gap where gaps are filled. Every form gives the same model. */
 export type MatrixInput = readonly ArrayLike<number>[] | FlatMatrix | SparseMatrix;
+
+/** What a model answers for: rows; records, if it has a `schema`; or strings, if that is of one column of text. */
+export type Input = MatrixInput | readonly object[] | readonly string[];
+
+/** How texts become terms. By default they are single words; `chars` alone leaves words out. */
+export interface TextOptions extends Grams {
+  /** A term that fewer texts have is left out. @default 1 */
+  readonly minCount?: number;
+}
+
+/** Rows, by their numbers from 0, to fit a model on and to try it on. */
+export interface Split {
+  readonly train: ArrayLike<number>;
+  readonly test: ArrayLike<number>;
+}
+
+/** Which rows are held out together. */
+export type Folds =
+  /** So many, stratified by class and shuffled by `seed`. */
+  | number
+  /** The fold of each row. */
+  | ArrayLike<number>
+  /** A key for each row. Rows with one key stay together, in one of `count` folds: 5 by default. */
+  | { readonly groups: ArrayLike<Label>; readonly count?: number | undefined }
+  /** So many runs of rows, each tried by a model of those before it, less the last `gap`. */
+  | { readonly forward: number; readonly gap?: number | undefined }
+  | readonly Split[];
+
+/** What the cut-off for `classes[1]`, or for each tag, is to reach on held-out rows. */
+export type Threshold = { readonly recall: number } | { readonly precision: number } | "f1";
 
 /** A symmetric function of two rows. It must not change them. */
 export type KernelFunction = (a: Float64Array, b: Float64Array) => number;
@@ -75,9 +105,11 @@ export interface CommonOptions {
   missing?: "fill" | undefined;
   /** A weight for each row: 2 is the row given twice, and 0 the row left out. */
   sampleWeight?: ArrayLike<number> | undefined;
-  /** Seeds the folds that calibrate probabilities. Training itself is not random. @default 0 */
+  /** The rows that are held out: to score by, and for `probability`, `threshold`, `reject`, `falseAlarms` and `coverage`. @default 5 */
+  folds?: Folds | undefined;
+  /** Seeds the folds. Training itself is not random. @default 0 */
   seed?: number | undefined;
-  /** An earlier model of this estimator, fitted on as many rows, which may have moved. A close one saves time. */
+  /** An earlier model of this estimator, fitted on these rows or on the first of them, which may have moved. A close one saves time. */
   warmStart?: { readonly kind: EstimatorName; readonly columns: number } | undefined;
   /** Aborting rejects with `signal.reason`. */
   signal?: AbortSignal | undefined;
@@ -97,8 +129,17 @@ export interface CommonOptions {
 export interface ClassifierOptions<L extends Label = Label> extends CommonOptions {
   /** A factor on the weight of each class's rows. `"balanced"` gives every class the same total. */
   classWeight?: ClassWeight<L> | undefined;
-  /** Calibrates `predictProba` by five-fold cross-validation. The largest class weight × probability then decides `predict`. @default false */
+  /** Calibrates `predictProba` on held-out rows. The largest class weight × probability then decides `predict`. @default false */
   probability?: boolean | undefined;
+  /** For two classes, or tags: moves the cut-off of `predict`. It implies `classWeight: "balanced"`. */
+  threshold?: Threshold | undefined;
+  /** `predict` gives `null` where the top score is as low as it is for this share of held-out rows. */
+  reject?: number | undefined;
+}
+
+export interface RegressorOptions extends CommonOptions {
+  /** The share of new rows whose y is to lie within `predictInterval`. */
+  coverage?: number | undefined;
 }
 
 export interface SupportBudgetOptions {
@@ -120,14 +161,14 @@ export interface NuSVCOptions<L extends Label = Label> extends ClassifierOptions
   nu?: number | undefined;
 }
 
-export interface SVROptions extends CommonOptions, SupportBudgetOptions {
+export interface SVROptions extends RegressorOptions, SupportBudgetOptions {
   /** The price of an error beyond the tube. @default 1 */
   C?: number | undefined;
   /** Half the width of the tube in which errors are free, in units of y. @default 0.1 */
   epsilon?: number | undefined;
 }
 
-export interface NuSVROptions extends CommonOptions {
+export interface NuSVROptions extends RegressorOptions {
   /** The price of an error beyond the tube. @default 1 */
   C?: number | undefined;
   /** In (0, 1]: at most this share of rows is outside the tube, and at least this share supports it. @default 0.5 */
@@ -137,6 +178,8 @@ export interface NuSVROptions extends CommonOptions {
 export interface OneClassSVMOptions extends CommonOptions {
   /** In (0, 1]: at most this share of the training rows is left outside. @default 0.5 */
   nu?: number | undefined;
+  /** Moves the boundary of `predict`, so that this share of new, ordinary rows lies outside it. */
+  falseAlarms?: number | undefined;
 }
 
 /** What the linear estimators do without: they have no kernel, and `tol` bounds the duality gap. */
@@ -147,6 +190,10 @@ interface LinearOptions {
   C?: number | undefined;
   /** ½‖w‖², or ‖w‖₁, which leaves many weights at exactly zero. Either includes the intercept. @default "l2" */
   penalty?: "l2" | "l1" | undefined;
+  /** The most weights that are not zero, over all classes. Those that matter most are kept, and fitted again. @default Infinity */
+  maxWeights?: number | undefined;
+  /** For an X of strings. */
+  text?: TextOptions | undefined;
   /** The bound on the duality gap, as a share of the objective. @default 0.001 */
   tol?: number | undefined;
 }
@@ -158,7 +205,7 @@ export interface LinearSVCOptions<L extends Label = Label>
   loss?: "squared-hinge" | "hinge" | undefined;
 }
 
-export interface LinearSVROptions extends Omit<CommonOptions, KernelOnly | "tol">, LinearOptions {
+export interface LinearSVROptions extends Omit<RegressorOptions, KernelOnly | "tol">, LinearOptions {
   /** max(0, |y − f| − `epsilon`), or its square. @default "epsilon-insensitive" */
   loss?: "epsilon-insensitive" | "squared-epsilon-insensitive" | undefined;
   /** Half the width of the tube in which errors are free, in units of y. @default 0 */
@@ -180,10 +227,15 @@ export interface Params {
   readonly loss?: Exclude<(LinearSVCOptions | LinearSVROptions)["loss"], undefined>;
   readonly penalty?: "l2" | "l1";
   readonly maxSupportVectors?: number;
+  readonly maxWeights?: number;
   readonly scaling?: "standard" | "range";
   readonly missing?: "fill";
   readonly classWeight?: "balanced" | Readonly<Record<string, number>>;
   readonly probability?: boolean;
+  readonly threshold?: Threshold;
+  readonly reject?: number;
+  readonly falseAlarms?: number;
+  readonly coverage?: number;
   readonly seed?: number;
 }
 
@@ -192,7 +244,7 @@ export interface Summary {
   /**
    * `"optimal"` promises that no training row violates its KKT condition by more than 2·`tol`;
    * or, for `LinearSVC` and `LinearSVR`, that `primalObjective` − `dualObjective` ≤ `tol` × `primalObjective`.
-   * `"approximate"` promises the same of the best model on its own support vectors.
+   * `"approximate"` promises the same of the best model on its own support vectors, or its own weights.
    */
   readonly status: "optimal" | "approximate" | "iteration-limit" | "time-limit";
   readonly iterations: number;

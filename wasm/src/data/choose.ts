@@ -1,8 +1,8 @@
 // A column's grammar, from all of its cells. What they leave open is settled by an earlier file, or by the other columns.
 import { DATE_ORDERS, type DateOrder, type SchemaColumn } from "../common/schema.ts";
-import { DAY, type DateText, FIRST_YEAR, HOUR, modulo, readDate } from "./dates.ts";
-import type { Rules } from "./grammar.ts";
-import { type Decimal, isScale, takesPoint } from "./numbers.ts";
+import { DAY, type DateText, FIRST_YEAR, HOUR, modulo, readDate } from "../features/dates.ts";
+import type { Rules } from "../features/grammar.ts";
+import { type Decimal, isScale, takesPoint } from "../features/numbers.ts";
 import type { CsvOptions } from "./options.ts";
 import type { Column } from "./profile.ts";
 

@@ -1,6 +1,6 @@
-import { plainStamp } from "./dates.ts";
-import type { Cell } from "./grammar.ts";
-import { type Decimal, plainNumber, readNumber } from "./numbers.ts";
+import { plainStamp } from "../features/dates.ts";
+import type { Cell } from "../features/grammar.ts";
+import { type Decimal, plainNumber, readNumber } from "../features/numbers.ts";
 
 /** A cell's text, stored once however often it occurs. */
 export type Text = Cell & { readonly firstRow: number; count: number };
@@ -24,6 +24,8 @@ export class ColumnScan {
   certain = 0;
   /** Whether a plain number is written as 007 is. */
   padded = false;
+  /** How many of its cells were booleans in a record. */
+  booleans = 0;
   readonly #places = new Map<unknown, number>();
   #asText: boolean;
 
@@ -51,6 +53,7 @@ export class ColumnScan {
       this.#places.set(typed ?? cell, place);
       this.#asText ||= this.plainCount === 0 && place > ENOUGH_TEXTS;
     }
+    if (typeof own === "boolean") this.booleans++;
     this.texts[place].count++;
     this.values[row] = place;
     this.isText[row] = 1;

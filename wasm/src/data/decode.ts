@@ -1,10 +1,10 @@
 import { type Question, show } from "../common/errors.ts";
-import { gapTest } from "./cells.ts";
+import { gapTest } from "../features/cells.ts";
+import { DAY } from "../features/dates.ts";
+import { quantityReader, type Rules, TYPO } from "../features/grammar.ts";
+import { isScale } from "../features/numbers.ts";
 import { type Choice, chooseForDates, chooseForNumbers } from "./choose.ts";
-import { DAY } from "./dates.ts";
 import { GARBLED, isGarbled, UTF8_COPY } from "./file.ts";
-import { quantityReader, type Rules, TYPO } from "./grammar.ts";
-import { isScale } from "./numbers.ts";
 import { type Column, FEW } from "./profile.ts";
 import type { Use } from "./selection.ts";
 import type { Table } from "./table.ts";
@@ -58,13 +58,13 @@ function doubtIn(table: Table, { column, type }: Use, [rules, left]: Choice): Qu
   return [table.ask(column, text.firstRow, `${show(text.cell)} is ${ways.join(", and ")}.`, option, remedy)];
 }
 
-/** Free text often has a few damaged letters from long before it was saved, beside many sound ones. */
+/** Free text often has a few damaged letters from long before it was saved, beside many sound ones. To a model, such a word is only one more that it does not know. */
 function garbledIn(table: Table, { column, type, known }: Use): Question[] {
   const { texts } = column.scan;
   const garbled = texts.filter(({ cell }) => isGarbled(cell) && !known?.categories?.includes(cell));
   if (garbled.length === 0) return [];
   const sound = texts.filter(({ cell }) => /[^\0-~]/.test(cell) && !isGarbled(cell));
-  if (type === "free-text" && sound.length > garbled.length) return [];
+  if (type === "free-text" && (known || sound.length > garbled.length)) return [];
   const [{ cell, firstRow }] = garbled;
   return [table.ask(column, firstRow, `${show(cell)} ${GARBLED}`, "encoding", UTF8_COPY)];
 }

@@ -1,6 +1,6 @@
 import { SvmError } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
-import { isNumber } from "./cells.ts";
+import { isNumber } from "../features/cells.ts";
 import { DATA_LIMITS } from "./file.ts";
 import { fits, isComment, type Row, type Rows, rowsOf } from "./rows.ts";
 

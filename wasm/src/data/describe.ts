@@ -1,9 +1,9 @@
 import type { Question } from "../common/errors.ts";
+import { spellingKey, tidy } from "../features/cells.ts";
+import { TYPO } from "../features/grammar.ts";
 import { checkOptions } from "../input/options.ts";
-import { spellingKey, tidy } from "./cells.ts";
 import { decode, standInsOf, unreadable } from "./decode.ts";
 import { DATA_LIMITS } from "./file.ts";
-import { TYPO } from "./grammar.ts";
 import { type CsvFormat, FORMAT_RULES, type SettledFormat } from "./options.ts";
 import type { ColumnType } from "./profile.ts";
 import { uselessness } from "./selection.ts";

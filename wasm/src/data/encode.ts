@@ -1,22 +1,18 @@
 import { show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
-import { DATE_PARTS, type DatePart, type SchemaColumn, schemaWidth } from "../common/schema.ts";
+import { DATE_PARTS, type DatePart, type SchemaColumn, widthOf } from "../common/schema.ts";
+import { atOnce } from "../common/steps.ts";
 import type { SparseMatrix } from "../common/types.ts";
-import { finder, spellingKey, tidy } from "./cells.ts";
-import type { Text } from "./column-scan.ts";
-import { DAY } from "./dates.ts";
+import { finder, spellingKey, tidy } from "../features/cells.ts";
+import { learnVocabulary, readCorpus } from "../features/corpus.ts";
+import { DAY } from "../features/dates.ts";
+import { PART_OF, partsOf } from "../features/grammar.ts";
+import { type Encoder, type Put, sparseRows } from "../features/rows.ts";
+import { textReader } from "../features/weights.ts";
 import { type Decoded, extentOf, isQuantity } from "./decode.ts";
 import { DATA_LIMITS } from "./file.ts";
-import { PART_OF, partsOf } from "./grammar.ts";
 import type { Column } from "./profile.ts";
 import type { Table } from "./table.ts";
-import { Lexicon, learnVocabulary, type Vocabulary, weigher } from "./words.ts";
-
-/** Sets one of a feature's own columns of `X`. They are set in ascending order, and the others are 0. */
-type Put = (column: number, value: number) => void;
-
-/** Turns the cells of one column into columns of `X`. */
-type Encoder = { readonly schema: SchemaColumn; write(row: number, put: Put): void };
 
 /** Those of a column's texts that occur in `rows`, with how often, and where first. */
 export function occurrences({ scan }: Column, rows: readonly number[]) {
@@ -98,13 +94,21 @@ export function encoderFor(table: Table, decoded: Decoded, learning: readonly nu
   }
 
   if (type === "free-text") {
-    const lexicon = new Lexicon();
-    const wordsOf = ({ cell, firstRow }: Text) => (values[firstRow] === 0 ? lexicon.numbersOf(cell) : []);
-    const documents = scan.texts.map(wordsOf);
-    const documentAt = (row: number): number[] => documents[scan.values[row]];
-    const schema = known ?? { ...entryOf(decoded), ...learnVocabulary(lexicon, learning.map(documentAt)) };
-    const weigh = weigher(lexicon, schema as Vocabulary);
-    return { schema, write: (row, put) => weigh(documentAt(row), put) };
+    const texts = scan.texts.map(({ cell, firstRow }) => (values[firstRow] === 0 ? cell : ""));
+    if (known) {
+      const read = textReader(known);
+      return { schema: known, write: (row, put) => read(texts[scan.values[row]], put) };
+    }
+    const corpus = atOnce(
+      readCorpus(
+        Array.from(values, (_, row) => texts[scan.values[row]]),
+        table.options.text,
+      ),
+    );
+    const weights = new Float64Array(values.length);
+    for (const row of learning) weights[row] = 1;
+    const { schema, write } = atOnce(learnVocabulary(corpus, weights, DATA_LIMITS.terms));
+    return { schema: { ...entryOf(decoded), ...schema }, write };
   }
 
   const categories = known?.categories ?? findCategories(table, decoded, learning).categories;
@@ -123,40 +127,21 @@ export const featureNamesOf = ({ name, categories, date, terms }: SchemaColumn):
 
 /** An array of rows, or with free text, where nearly every value is 0, a sparse matrix. */
 export function encodeRows(encoders: readonly Encoder[], rows: readonly number[]): number[][] | SparseMatrix {
-  const widths = encoders.map(({ schema }) => schemaWidth({ features: [schema] }));
+  if (encoders.some(({ schema }) => schema.terms)) return sparseRows(encoders, rows);
+  const widths = encoders.map(({ schema }) => widthOf(schema));
   const columns = widths.reduce((sum, width) => sum + width, 0);
-  let offset = 0;
-  const write = (row: number, put: Put): void => {
-    offset = 0;
-    for (let at = 0; at < encoders.length; offset += widths[at++]) encoders[at].write(row, put);
-  };
-
-  if (encoders.some(({ schema }) => schema.terms)) {
-    const [indptr, indices, data]: number[][] = [[0], [], []];
-    const put: Put = (column, value) => {
-      if (value === 0) return;
-      indices.push(offset + column);
-      data.push(value);
-    };
-    for (const row of rows) {
-      write(row, put);
-      indptr.push(data.length);
-    }
-    const [starts, places] = [indptr, indices].map((list) => Int32Array.from(list));
-    return { indptr: starts, indices: places, data: Float64Array.from(data), columns };
-  }
-
   const what = "values once text becomes indicator columns";
   checkLimit(rows.length * columns, DATA_LIMITS.cells, what, "Ignore the columns with many different texts.");
   // Copies of an array of doubles hold their numbers unboxed, and are never converted as they fill.
   const zeros = Array.from({ length: columns }, () => 0.5).fill(0);
-  let encoded = zeros;
+  let [encoded, offset] = [zeros, 0];
   const put: Put = (column, value) => {
     encoded[offset + column] = value;
   };
   return rows.map((row) => {
     encoded = zeros.slice();
-    write(row, put);
+    offset = 0;
+    for (let at = 0; at < encoders.length; offset += widths[at++]) encoders[at].write(row, put);
     return encoded;
   });
 }

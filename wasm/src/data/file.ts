@@ -3,14 +3,14 @@ import { checkLimit, limits } from "../common/limits.ts";
 
 /** The largest files and tables that are read. Past one of these, the answer is a quick `too-large`. */
 export const DATA_LIMITS = /* @__PURE__ */ Object.freeze({
-  characters: 250_000_000,
+  characters: limits.characters,
   rows: 5_000_000,
   columns: 100_000,
   /** Cells of a table, and of the `X` that it becomes. */
   cells: limits.values,
   /** Different values in a column of categories. One with more is left out. */
   categories: 1_000,
-  /** Words that are kept of a column of free text. Past this, the rarest are left out. */
+  /** Terms that are kept of a column of free text. Past this, the rarest are left out. */
   terms: 50_000,
 });
 

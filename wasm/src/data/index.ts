@@ -1,5 +1,5 @@
 export type { Question } from "../common/errors.ts";
-export type { Grammar, Schema, SchemaColumn } from "../common/schema.ts";
+export type { Grammar, Grams, Schema, SchemaColumn } from "../common/schema.ts";
 export { type ColumnDescription, type CsvDescription, describeCsv, describeRecords } from "./describe.ts";
 export { findDuplicates } from "./duplicates.ts";
 export { DATA_LIMITS } from "./file.ts";

@@ -1,8 +1,8 @@
 import { type Question, show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
 import type { Schema } from "../common/schema.ts";
-import { finder, isGap, isNumber, isWord, tidy } from "./cells.ts";
-import { readDate } from "./dates.ts";
+import { finder, isGap, isNumber, isWord, tidy } from "../features/cells.ts";
+import { readDate } from "../features/dates.ts";
 import type { Sample } from "./delimiter.ts";
 import { DATA_LIMITS, question, refusal } from "./file.ts";
 import type { CsvOptions } from "./options.ts";

@@ -1,11 +1,11 @@
 import { type SvmErrorDetails, show } from "../common/errors.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 import type { MatrixInput } from "../common/types.ts";
+import { plainNumber } from "../features/numbers.ts";
 import { readMatrix } from "../input/matrix.ts";
 import { checkOptions } from "../input/options.ts";
 import { checkFileValues, formatEntries, rowEntries } from "../libsvm/format.ts";
 import { countOf, fileText, refusal } from "./file.ts";
-import { plainNumber } from "./numbers.ts";
 import { LIBSVM_RULES, type LibsvmDataOptions } from "./options.ts";
 
 export interface LibsvmData {

@@ -1,11 +1,11 @@
 // What the user is told of a column that was read.
 import { show } from "../common/errors.ts";
-import { isGap, tidy } from "./cells.ts";
-import { FIRST_YEAR } from "./dates.ts";
+import { isGap, tidy } from "../features/cells.ts";
+import { FIRST_YEAR } from "../features/dates.ts";
+import { partsOf } from "../features/grammar.ts";
 import { cellAt, type Decoded, isQuantity, standInsOf } from "./decode.ts";
 import { occurrences, placesAmong } from "./encode.ts";
-import { plural } from "./file.ts";
-import { partsOf } from "./grammar.ts";
+import { isGarbled, plural } from "./file.ts";
 import type { Table } from "./table.ts";
 
 /** A value that the schema does not have. As a feature, it is all zeros. */
@@ -65,11 +65,13 @@ export function notesOn(decoded: Decoded, rows: number[]): string[] {
   const isShort = type === "date" && !rules.clock && texts.some(({ date }) => date?.shortYear);
   const isLabelled = isTarget && type === "text" && !known && !literal;
   const sign = isLabelled && texts.find(({ cell, firstRow }) => isGap(cell) && values[firstRow] === 0);
+  const lost = type === "free-text" && known ? texts.filter(({ cell }) => isGarbled(cell)).length : 0;
   const far = type === "number" && !known ? standInsOf(column, values).join(" and ") : "";
   return [
     isShort && `Years of two digits in ${name} were read as ${first} to ${first + 99}.`,
     rules.clock === "m:ss" && `Times of two parts in ${name} were read as minutes and seconds.`,
     sign && `In ${name}, ${show(sign.cell)} was read as a label, not as a gap.`,
+    lost > 0 && `In ${plural(lost, "text")} of ${name}, a letter was lost to a wrong encoding.`,
     gapNote(decoded, rows),
     rangeNote(decoded, rows),
     far && `Column ${name} repeats ${far}, far from the rest. If that means no value, add it to the gaps.`,

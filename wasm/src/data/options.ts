@@ -1,5 +1,7 @@
 import * as v from "valibot";
 import { DATE_ORDERS, type DateOrder, type Schema, schemaValidator } from "../common/schema.ts";
+import type { TextOptions } from "../common/types.ts";
+import { TEXT_RULE } from "../features/corpus.ts";
 import { BOOLEAN, oneOf, type Rule } from "../input/options.ts";
 import { wholeFrom } from "../input/values.ts";
 
@@ -27,6 +29,8 @@ export interface CsvOptions extends CsvFormat {
   categorical?: readonly (string | number)[] | undefined;
   /** Columns to read as words, or `false` for none. Default: those that hold sentences. With any, `X` is sparse. */
   freeText?: readonly (string | number)[] | false | undefined;
+  /** How free text becomes terms. */
+  text?: TextOptions | undefined;
   /** Leave out rows with a gap or a typo among numbers or dates, or the wrong number of cells, and list them in `dropped`. */
   dropIncomplete?: boolean | undefined;
   /** Makes a typo among numbers or dates a gap, or leaves its row out. Either leaves out rows of the wrong width. */
@@ -35,7 +39,7 @@ export interface CsvOptions extends CsvFormat {
   gaps?: readonly (number | string)[] | undefined;
   /** Whether "North" and "north" in one column are one value or two. Default: one, except under `categorical`. */
   spellings?: "merge" | "keep" | undefined;
-  /** Read the file as an earlier one was read. It replaces `target`, `ignore`, `categorical` and `freeText`. */
+  /** Read the file as an earlier one was read. It replaces `target`, `ignore`, `categorical`, `freeText` and `text`. */
   schema?: Schema | undefined;
   /** Rows of `X`, from 0, that are meant for testing. The schema learns no category or word from them. */
   heldOut?: readonly number[] | undefined;
@@ -66,6 +70,7 @@ export const CSV_RULES: Record<keyof CsvOptions, Rule> = {
   ignore: COLUMNS,
   categorical: COLUMNS,
   freeText: [v.union([COLUMNS[0], v.literal(false)]), `${COLUMNS[1]}, or false`],
+  text: TEXT_RULE,
   dropIncomplete: BOOLEAN,
   typos: /* @__PURE__ */ oneOf("gap", "drop"),
   gaps: [v.array(v.union([v.pipe(v.number(), v.finite()), v.string()])), "an array of numbers and texts"],

@@ -1,9 +1,8 @@
-import { gapTest, tidy } from "./cells.ts";
+import { gapTest, tidy } from "../features/cells.ts";
+import { readDate } from "../features/dates.ts";
+import { type Decimal, isSameUnit } from "../features/numbers.ts";
 import type { ColumnScan, Text } from "./column-scan.ts";
-import { readDate } from "./dates.ts";
 import { DATA_LIMITS } from "./file.ts";
-import { type Decimal, isSameUnit } from "./numbers.ts";
-import { Lexicon } from "./words.ts";
 
 /** `"text"` is read as categories, and `"free-text"` as words. */
 export type ColumnType = "number" | "date" | "text" | "free-text";
@@ -33,9 +32,12 @@ function typeOfTexts(texts: Text[], distinct: number, mostlyUnique: boolean): Co
   if (2 * cells.filter(readDate).length > cells.length && !cells.every(onlyLooksLikeDate)) return "date";
   if (distinct <= FEW && !(mostlyUnique && distinct >= 4)) return "text";
   const all = cells.join(" ");
-  // Scripts without spaces need the segmenter. In the others, it would count the parts of a code or an address.
-  const isSpaced = !/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u.test(all);
-  const words = isSpaced ? (all.match(/\S*\p{L}\S*/gu) ?? []) : new Lexicon().numbersOf(all);
+  // In scripts without spaces, a word has about two characters, or four in an alphabet.
+  const spaced = all.replace(
+    /[\p{sc=Han}\p{sc=Hiragana}]{1,2}|[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]{1,4}/gu,
+    "$& ",
+  );
+  const words = spaced.match(/\S*\p{L}\S*/gu) ?? [];
   const perCell = words.length / cells.length;
   const areNames = (all.match(/(?:^|[\s("])\p{Lu}/gu)?.length ?? 0) > 0.75 * words.length;
   // A bank's CORNER SHOP 4411 LEEDS shares its words with other rows. So does an address, but its number comes first.

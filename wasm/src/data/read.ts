@@ -1,12 +1,12 @@
 import { show } from "../common/errors.ts";
 import { type Schema, type SchemaColumn, schemaWidth } from "../common/schema.ts";
-import type { SparseMatrix } from "../common/types.ts";
+import type { Label, SparseMatrix } from "../common/types.ts";
+import { tidy } from "../features/cells.ts";
+import { TYPO } from "../features/grammar.ts";
 import { checkOptions } from "../input/options.ts";
-import { tidy } from "./cells.ts";
 import { cellAt, type Decoded, decode, isQuantity, unreadable } from "./decode.ts";
 import { encodeRows, encoderFor, entryOf, featureNamesOf, findCategories, placesAmong } from "./encode.ts";
 import { plural, refusal, refuseOver } from "./file.ts";
-import { TYPO } from "./grammar.ts";
 import { notesOn, type UnseenCategory, unseenIn } from "./notes.ts";
 import { CSV_RULES, type CsvOptions, type SettledFormat } from "./options.ts";
 import { select } from "./selection.ts";
@@ -14,11 +14,11 @@ import { type Records, recordSource, type Source, textSource } from "./sources.t
 import type { Cells, Table } from "./table.ts";
 import { openTable } from "./totals.ts";
 
-export interface CsvData<Matrix = number[][] | SparseMatrix> {
+export interface CsvData<Matrix = number[][] | SparseMatrix, Target = number | string> {
   /** An array of rows, or a sparse matrix if a column is free text. A gap among numbers or dates is NaN. */
   X: Matrix;
-  /** Numbers if the target holds numbers, or else its text. Empty if there is none. Under a schema, a gap is NaN. */
-  y: (number | string)[];
+  /** Numbers if the target holds numbers, booleans if records held those, or else its text. Empty if there is none. Under a schema, a gap is NaN. */
+  y: Target[];
   /** A name for each column of `X`, such as "mass", "site=north", "sold (weekday)" or "review: late". */
   featureNames: string[];
   /** Give it to `fit`, which then fills the gaps, and to a later reading. */
@@ -35,6 +35,8 @@ export interface CsvData<Matrix = number[][] | SparseMatrix> {
   /** With `keepCells`: the text of all the file's columns. */
   cells?: Cells;
 }
+
+type RecordData = CsvData<number[][] | SparseMatrix, Label>;
 
 /** The rows that are read. Each column's first fault that may not be dropped is a question. */
 function usableRows(table: Table, columns: Decoded[]): number[] {
@@ -71,19 +73,26 @@ function typosAsGaps({ notes, options }: Table, decoded: Decoded): Decoded {
   return { ...decoded, values: values.map((value) => (value === TYPO ? NaN : value)) };
 }
 
-function readTarget(table: Table, target: Decoded, rows: number[]): [CsvData["y"], SchemaColumn] {
+const isTruth = (label: string): boolean => label === "true" || label === "false";
+
+function readTarget(table: Table, target: Decoded, rows: number[]): [Label[], SchemaColumn] {
   const { column, type, known, values } = target;
   if (type === "number") return [rows.map((row) => values[row]), known ?? entryOf(target)];
   const { categories = [], written } = known ?? findCategories(table, target, rows);
-  const { texts, values: places } = column.scan;
+  const { texts, values: places, booleans } = column.scan;
   const found = placesAmong(categories, column);
-  const labels = texts.map(({ cell }, place) => categories[found[place] ?? -1] ?? tidy(cell));
+  const boolean = known ? known.boolean : booleans > 0 && categories.every(isTruth);
+  const named = texts.map(({ cell }, place) => categories[found[place] ?? -1] ?? tidy(cell));
+  const labels = named.map((label) => (boolean && isTruth(label) ? label === "true" : label));
   const respelt = written?.some((cell, at) => cell !== categories[at]);
   const y = rows.map((row) => (Number.isNaN(values[row]) ? NaN : labels[places[row]]));
-  return [y, known ?? { ...entryOf(target), categories, ...(respelt && { written }) }];
+  return [
+    y,
+    known ?? { ...entryOf(target), categories, ...(respelt && { written }), ...(boolean && { boolean }) },
+  ];
 }
 
-function read(source: Source, options: CsvOptions): CsvData {
+function read(source: Source, options: CsvOptions): RecordData {
   const [table, totals] = openTable(source, options);
   const columns = decode(table, select(table)).map((column) => typosAsGaps(table, column));
   const target = columns.find(({ isTarget }) => isTarget);
@@ -129,7 +138,7 @@ function read(source: Source, options: CsvOptions): CsvData {
  */
 export function readCsv(text: string, options: CsvOptions & { freeText: false }): CsvData<number[][]>;
 export function readCsv(text: string, options?: CsvOptions): CsvData;
-export function readCsv(text: string, options: CsvOptions = {}): CsvData {
+export function readCsv(text: string, options: CsvOptions = {}): RecordData {
   const given = checkOptions<CsvOptions>(options, CSV_RULES, "readCsv");
   return read(textSource(text, given), given);
 }
@@ -137,11 +146,14 @@ export function readCsv(text: string, options: CsvOptions = {}): CsvData {
 /**
  * Reads an array of objects as `readCsv` reads text. A value is a number, a text, a boolean or a `Date`, and `null` is a gap.
  * @example
- * model.predict(readRecords([{ mass: 6.5, site: "north" }], { schema: model.schema }).X);
+ * const { X, y, schema } = readRecords(orders, { target: "fraud" });
  */
-export function readRecords(records: Records, options: CsvOptions & { freeText: false }): CsvData<number[][]>;
-export function readRecords(records: Records, options?: CsvOptions): CsvData;
-export function readRecords(records: Records, options: CsvOptions = {}): CsvData {
+export function readRecords(
+  records: Records,
+  options: CsvOptions & { freeText: false },
+): CsvData<number[][], Label>;
+export function readRecords(records: Records, options?: CsvOptions): RecordData;
+export function readRecords(records: Records, options: CsvOptions = {}): RecordData {
   const given = checkOptions<CsvOptions>(options, CSV_RULES, "readRecords");
   return read(recordSource(records, given), given);
 }

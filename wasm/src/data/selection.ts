@@ -1,7 +1,7 @@
 import { show } from "../common/errors.ts";
 import type { Schema, SchemaColumn } from "../common/schema.ts";
+import { finder, isGap, tidy } from "../features/cells.ts";
 import { invalidOption } from "../input/options.ts";
-import { finder, isGap, tidy } from "./cells.ts";
 import { DATA_LIMITS, refusal, refuseOver } from "./file.ts";
 import type { Column, ColumnType } from "./profile.ts";
 import type { Table } from "./table.ts";
@@ -17,7 +17,7 @@ export interface Use {
   readonly isTarget?: boolean;
 }
 
-const CHOICES = ["target", "ignore", "categorical", "freeText"] as const;
+const CHOICES = ["target", "ignore", "categorical", "freeText", "text"] as const;
 
 function listNames({ columns }: Table): string {
   const names = columns.slice(0, 12).map(({ name }) => show(name));

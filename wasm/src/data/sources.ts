@@ -1,7 +1,7 @@
 import { show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
 import type { Schema } from "../common/schema.ts";
-import { finder, tidy } from "./cells.ts";
+import { cellOf, finder, tidy } from "../features/cells.ts";
 import { sampleOf, sampleTable } from "./delimiter.ts";
 import { countOf, DATA_LIMITS, fileText, refusal } from "./file.ts";
 import { findLayout, type Layout } from "./layout.ts";
@@ -38,13 +38,6 @@ export function textSource(file: string, options: CsvOptions): Source {
   // A row has a delimiter or a line end for each cell, which bounds the memory by the file's size.
   const capacity = Math.min(countOf(text, "\n") + 1, Math.ceil((text.length + 1) / layout.width));
   return { layout, unit: "Line", capacity, forEachRow };
-}
-
-/** A value as a file would hold it. An array or an object has no such form. */
-function cellOf(value: unknown): string | undefined {
-  if (value === null || value === undefined) return "";
-  if (value instanceof Date) return value.toJSON()?.replace("T00:00:00.000Z", "") ?? String(value);
-  return typeof value === "object" || typeof value === "function" ? undefined : String(value);
 }
 
 /** Records have no delimiter. Numbers that they hold as text are judged as those between commas are. */

@@ -1,6 +1,6 @@
 import { type Question, show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
-import { isNumber, tidy } from "./cells.ts";
+import { isNumber, tidy } from "../features/cells.ts";
 import { type Conventions, conventionsOf } from "./choose.ts";
 import { ColumnScan } from "./column-scan.ts";
 import { DATA_LIMITS, GARBLED, isGarbled, question, refusal, refuseOver, UTF8_COPY } from "./file.ts";

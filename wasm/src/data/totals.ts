@@ -1,6 +1,6 @@
 // Rows under the header that are no data: totals, which are known by their sums, and a footer.
-import { isNumber, isWord, tidy } from "./cells.ts";
-import { readDate } from "./dates.ts";
+import { isNumber, isWord, tidy } from "../features/cells.ts";
+import { readDate } from "../features/dates.ts";
 import { decode } from "./decode.ts";
 import type { CsvOptions } from "./options.ts";
 import { fits, isComment, type Row } from "./rows.ts";

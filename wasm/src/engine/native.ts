@@ -68,7 +68,14 @@ export interface TrainingSpec {
   readonly fillsGaps?: boolean;
   readonly formulation: Formulation;
   /** Turns `"SVC"` or `"SVR"` into `LinearSVC` or `LinearSVR`. Their machines are weights, and `tol` bounds a relative duality gap. */
-  readonly linear?: { readonly squaredLoss: boolean; readonly l1: boolean };
+  readonly linear?: {
+    readonly squaredLoss: boolean;
+    readonly l1: boolean;
+    /** These three are as in C++'s `LinearOptions`. */
+    readonly tags?: readonly Int32Array[];
+    readonly maxWeights: number;
+    readonly unitRows: boolean;
+  };
   readonly kernel: Omit<Kernel, "gamma"> & { readonly gamma: number | "scale" | "auto" };
   readonly scaling?: "standard" | "range";
   /** One outcome each. They share kernel values, and each starts from the one before: let C ascend. */
@@ -87,7 +94,8 @@ export interface TrainingSpec {
   readonly heldOut?: { readonly rows: Int32Array; readonly want: HeldOutValues };
 }
 
-export type HeldOutValues = "predictions" | "classScores" | "pairValues";
+export type HeldOutValues = "predictions" | "classScores" | "pairValues" | "decisionValues";
+export type CutGoal = "recall" | "precision" | "f1";
 
 /** Some machines in flat arrays, which `batches.ts` unpacks. */
 export interface MachineBatch {
@@ -122,6 +130,7 @@ export interface Outcome {
    * is never predicted. `"classScores"`: a score for each class, as `Predictor` gives it without sigmoids.
    * `"pairValues"`: for each held-out row, `classCount − 1` decision values, those of its own class's pairs
    * in order of the other class, or with `oneVsRest` all `classCount`; NaN where a pair could not be fitted.
+   * `"decisionValues"`: likewise, those of every machine. In these two, a one-class f is in units of ρ.
    */
   readonly heldOut?: Float64Array;
 }
@@ -187,11 +196,12 @@ export interface PredictorSpec {
   readonly coefSumToZero: boolean;
   /** `support` holds rows of `supportVectors`. Either all of them have `weights`, or none has. */
   readonly machines: readonly Expansion[];
-  /** These four are as in `ModelData`. */
+  /** These five are as in `ModelData`. */
   readonly oneVsRest?: boolean;
   readonly sigmoids?: Float64Array;
   readonly classWeights?: Float64Array;
   readonly sigmoidsByClass?: boolean;
+  readonly multilabel?: boolean;
 }
 
 /** `X` has as many columns as `supportVectors`. Results are row by row, and not finite after an overflow. */
@@ -204,6 +214,8 @@ export interface Predictor extends Handle {
   classScores(X: Matrix): Float64Array;
   /** The class number with the first largest score; NaN after an overflow. */
   classify(X: Matrix): Float64Array;
+  /** `classScores`, from rows of `decisionValues`. */
+  scoresOf(values: Float64Array): Float64Array;
   /** For the linear kernel: f = coef·x + intercept in the caller's units. */
   linearForm(machine: number): { coef: Float64Array; intercept: number };
   /** ‖w‖² in feature space, for a model that came without it. Not for a precomputed kernel. */
@@ -244,7 +256,7 @@ export interface DualCheck {
 export interface NativeModule {
   readonly wasmMemory: WebAssembly.Memory;
   Trainer: new (spec: TrainingSpec) => Trainer;
-  /** All that the module of `widemargin/predict` has, and there without `linearForm` and `normSquared`. */
+  /** All that the module of `widemargin/predict` has, and there without `scoresOf`, `linearForm` and `normSquared`. */
   Predictor: new (
     spec: PredictorSpec,
   ) => Predictor;
@@ -263,4 +275,12 @@ export interface NativeModule {
   ): DualCheck;
   /** Platt's A and B, from held-out values of f. `isPositive` holds 0 or 1 for each. */
   fitSigmoid(values: Float64Array, isPositive: Float64Array, weights: Float64Array): Float64Array;
+  /** The cut-off that `choose_cut_off` finds among such values, and what it reaches. */
+  chooseCutOff(
+    values: Float64Array,
+    isPositive: Float64Array,
+    weights: Float64Array,
+    goal: CutGoal,
+    level: number,
+  ): Float64Array;
 }

@@ -24,13 +24,13 @@ import { LinearSVC, LinearSVR } from "./linear.ts";
 import { modelOf } from "./model-class.ts";
 
 /** The model and the options of each estimator, for labels of the type L. */
-export interface Estimators<L extends Label = Label> {
-  SVC: { model: SVC<L>; options: SVCOptions<L> };
-  NuSVC: { model: NuSVC<L>; options: NuSVCOptions<L> };
+export interface Estimators<L extends Label = Label, Answer = L> {
+  SVC: { model: SVC<L, Answer>; options: SVCOptions<L> };
+  NuSVC: { model: NuSVC<L, Answer>; options: NuSVCOptions<L> };
   SVR: { model: SVR; options: SVROptions };
   NuSVR: { model: NuSVR; options: NuSVROptions };
   OneClassSVM: { model: OneClassSVM; options: OneClassSVMOptions };
-  LinearSVC: { model: LinearSVC<L>; options: LinearSVCOptions<L> };
+  LinearSVC: { model: LinearSVC<L, Answer>; options: LinearSVCOptions<L> };
   LinearSVR: { model: LinearSVR; options: LinearSVROptions };
 }
 

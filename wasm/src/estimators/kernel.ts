@@ -22,20 +22,27 @@ import { defineClass, fitModel, loadAs } from "./model-class.ts";
  * const model = await SVC.fit([[0, 0], [2, 0]], ["no", "yes"], { kernel: "linear" });
  * model.predict([[1.5, 3]]); // ["yes"]
  */
-export class SVC<L extends Label = Label> extends Classifier<L> {
+export class SVC<L extends Label = Label, Answer = L> extends Classifier<L, Answer> {
   declare readonly kind: "SVC";
 
+  /** With `reject`, the model may give `null`. */
+  static fit<L extends Label>(
+    X: MatrixInput,
+    y: ArrayLike<L>,
+    options: SVCOptions<NoInfer<L>> & { reject: number },
+  ): Promise<SVC<L, L | null>>;
   /** Fits a model to the rows X and their labels y. The input is copied before this returns. */
   static fit<L extends Label>(
     X: MatrixInput,
     y: ArrayLike<L>,
     options?: SVCOptions<NoInfer<L>>,
-  ): Promise<SVC<L>> {
+  ): Promise<SVC<L>>;
+  static fit(X: unknown, y: unknown, options?: unknown): Promise<SVC<Label, unknown>> {
     return fitModel(SVC, X, y, options);
   }
 
-  /** Reads a saved model, and checks that it is an `SVC`. `L` is taken on trust. */
-  static load<L extends Label = Label>(saved: string | object): Promise<SVC<L>> {
+  /** Reads a saved model, and checks that it is an `SVC`. `L` and `Answer` are taken on trust. */
+  static load<L extends Label = Label, Answer = L>(saved: string | object): Promise<SVC<L, Answer>> {
     return loadAs(SVC, saved);
   }
 
@@ -46,20 +53,27 @@ export class SVC<L extends Label = Label> extends Classifier<L> {
 }
 
 /** Support vector classification, with the share of margin errors bounded by `nu`. */
-export class NuSVC<L extends Label = Label> extends Classifier<L> {
+export class NuSVC<L extends Label = Label, Answer = L> extends Classifier<L, Answer> {
   declare readonly kind: "NuSVC";
 
+  /** With `reject`, the model may give `null`. */
+  static fit<L extends Label>(
+    X: MatrixInput,
+    y: ArrayLike<L>,
+    options: NuSVCOptions<NoInfer<L>> & { reject: number },
+  ): Promise<NuSVC<L, L | null>>;
   /** Fits a model to the rows X and their labels y. The input is copied before this returns. */
   static fit<L extends Label>(
     X: MatrixInput,
     y: ArrayLike<L>,
     options?: NuSVCOptions<NoInfer<L>>,
-  ): Promise<NuSVC<L>> {
+  ): Promise<NuSVC<L>>;
+  static fit(X: unknown, y: unknown, options?: unknown): Promise<NuSVC<Label, unknown>> {
     return fitModel(NuSVC, X, y, options);
   }
 
-  /** Reads a saved model, and checks that it is a `NuSVC`. `L` is taken on trust. */
-  static load<L extends Label = Label>(saved: string | object): Promise<NuSVC<L>> {
+  /** Reads a saved model, and checks that it is a `NuSVC`. `L` and `Answer` are taken on trust. */
+  static load<L extends Label = Label, Answer = L>(saved: string | object): Promise<NuSVC<L, Answer>> {
     return loadAs(NuSVC, saved);
   }
 }

@@ -13,20 +13,33 @@ import { defineClass, fitModel, loadAs } from "./model-class.ts";
  * const model = await LinearSVC.fit([[0, 0], [2, 0]], ["no", "yes"]);
  * model.predict([[1.5, 3]]); // ["yes"]
  */
-export class LinearSVC<L extends Label = Label> extends Classifier<L> {
+export class LinearSVC<L extends Label = Label, Answer = L> extends Classifier<L, Answer> {
   declare readonly kind: "LinearSVC";
 
-  /** Fits a model to the rows X and their labels y. The input is copied before this returns. */
+  /** With an array of tags for each row, the model gives such arrays. */
   static fit<L extends Label>(
-    X: MatrixInput,
+    X: MatrixInput | readonly string[],
+    y: readonly (readonly L[])[],
+    options?: LinearSVCOptions<NoInfer<L>>,
+  ): Promise<LinearSVC<L, L[]>>;
+  /** With `reject`, the model may give `null`. */
+  static fit<L extends Label>(
+    X: MatrixInput | readonly string[],
+    y: ArrayLike<L>,
+    options: LinearSVCOptions<NoInfer<L>> & { reject: number },
+  ): Promise<LinearSVC<L, L | null>>;
+  /** Fits a model to the rows, or texts, X and their labels y. The input is copied before this returns. */
+  static fit<L extends Label>(
+    X: MatrixInput | readonly string[],
     y: ArrayLike<L>,
     options?: LinearSVCOptions<NoInfer<L>>,
-  ): Promise<LinearSVC<L>> {
+  ): Promise<LinearSVC<L>>;
+  static fit(X: unknown, y: unknown, options?: unknown): Promise<LinearSVC<Label, unknown>> {
     return fitModel(LinearSVC, X, y, options);
   }
 
-  /** Reads a saved model, and checks that it is a `LinearSVC`. `L` is taken on trust. */
-  static load<L extends Label = Label>(saved: string | object): Promise<LinearSVC<L>> {
+  /** Reads a saved model, and checks that it is a `LinearSVC`. `L` and `Answer` are taken on trust. */
+  static load<L extends Label = Label, Answer = L>(saved: string | object): Promise<LinearSVC<L, Answer>> {
     return loadAs(LinearSVC, saved);
   }
 
@@ -40,8 +53,12 @@ export class LinearSVC<L extends Label = Label> extends Classifier<L> {
 export class LinearSVR extends Regressor {
   declare readonly kind: "LinearSVR";
 
-  /** Fits a model to the rows X and their values y. The input is copied before this returns. */
-  static fit(X: MatrixInput, y: ArrayLike<number>, options?: LinearSVROptions): Promise<LinearSVR> {
+  /** Fits a model to the rows, or texts, X and their values y. The input is copied before this returns. */
+  static fit(
+    X: MatrixInput | readonly string[],
+    y: ArrayLike<number>,
+    options?: LinearSVROptions,
+  ): Promise<LinearSVR> {
     return fitModel(LinearSVR, X, y, options);
   }
 

@@ -1,5 +1,4 @@
 /** What the static members of every estimator's class do. It names no class, so that a bundle has only those it imports. */
-import type { MatrixInput } from "../common/types.ts";
 import { preparePrediction } from "../engine/predictors.ts";
 import { readModel } from "../models/load.ts";
 import { type BaseModel, wrap } from "../models/model.ts";
@@ -35,7 +34,7 @@ export async function modelOf<Model extends BaseModel>(type: ModelClass, data: M
 
 export async function fitModel<Model extends BaseModel>(
   type: ModelClass,
-  X: MatrixInput,
+  X: unknown,
   y: unknown,
   options: unknown,
 ): Promise<Model> {

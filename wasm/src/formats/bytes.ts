@@ -13,7 +13,7 @@ import { pack, unpack } from "./packing.ts";
 import { readSafetensors, type Tensor, writeSafetensors } from "./safetensors.ts";
 import { checkVersion, FORMAT } from "./version.ts";
 
-const VERSION = "1";
+const VERSION = "2";
 /** The tensor that holds the description, as UTF-8. */
 const DESCRIPTION = "model";
 /** Shorter plain lists of numbers are smaller as text. */
@@ -81,7 +81,7 @@ function listOf(values: Tensor): number[] {
 
 /** The description, unchecked. It throws on a damaged file. */
 function unfold(file: Uint8Array): Members {
-  const tensors = readSafetensors(file, (metadata) => checkVersion(metadata, [VERSION]));
+  const tensors = readSafetensors(file, (metadata) => checkVersion(metadata, ["1", VERSION]));
   let unfolded = 0;
   const room = (count: number): Float64Array => {
     unfolded += count;

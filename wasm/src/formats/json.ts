@@ -3,15 +3,17 @@ import { SvmError } from "../common/errors.ts";
 import { PREDICTS } from "../common/kinds.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 import { schemaValidator } from "../common/schema.ts";
-import type { EstimatorName, Label, MatrixInput } from "../common/types.ts";
+import type { EstimatorName, Label, MatrixInput, Threshold } from "../common/types.ts";
 import { readMatrix } from "../input/matrix.ts";
 import { plain, plainMatrix } from "../input/rows.ts";
 import { isLabel } from "../input/targets.ts";
 import {
   CLASS_LOSSES,
+  copied,
   isCount,
   isList,
   isObject,
+  isThreshold,
   isWeight,
   KERNEL_NAMES,
   PENALTIES,
@@ -23,14 +25,14 @@ import type { Machine, ModelData } from "../prediction/model-data.ts";
 import { checkVersion, FORMAT } from "./version.ts";
 
 /** The version that is written. Every earlier one is read too. */
-const VERSION = 2;
+const VERSION = 3;
 const MOST_INDEX = 2 ** 31 - 1;
 const NOT_FINITE: unknown[] = ["Infinity", "-Infinity", "NaN"];
 
 /** A saved model. docs/formats.md describes the other members. */
 export interface ModelJson {
   format: "widemargin";
-  version: 1 | 2;
+  version: 1 | 2 | 3;
   kind: EstimatorName;
   [member: string]: unknown;
 }
@@ -117,7 +119,7 @@ function fileValidator() {
       (value) => value === "balanced" || (isObject(value) && Object.values(value).every(isWeight)),
       'weights or "balanced"',
     ),
-    v.transform((given) => (given === "balanced" ? given : { ...given })),
+    v.transform(copied),
   );
   return v.object({
     kind: v.picklist(Object.keys(PREDICTS) as EstimatorName[]),
@@ -141,10 +143,15 @@ function fileValidator() {
       loss: v.optional(v.picklist([...CLASS_LOSSES, ...REGRESSION_LOSSES])),
       penalty: v.optional(v.picklist(PENALTIES)),
       maxSupportVectors: v.optional(anyNumber),
+      maxWeights: v.optional(anyNumber),
       scaling: v.optional(v.picklist(SCALINGS)),
       missing: v.optional(v.picklist(["fill"])),
       classWeight: v.optional(classWeight),
       probability: v.optional(v.boolean()),
+      threshold: v.optional(v.pipe(holding<Threshold>(isThreshold, "a threshold"), v.transform(copied))),
+      reject: v.optional(finite),
+      falseAlarms: v.optional(finite),
+      coverage: v.optional(finite),
       seed: v.optional(finite),
     }),
     fill: v.optional(doubles),
@@ -172,6 +179,10 @@ function fileValidator() {
       }),
     ),
     oneVsRest: v.optional(v.boolean()),
+    multilabel: v.optional(v.boolean()),
+    cutoffs: v.optional(doubles),
+    rejectBelow: v.optional(finite),
+    halfWidth: v.optional(nonNegative),
     sigmoids: v.optional(doubles),
     sigmoidsByClass: v.optional(v.boolean()),
     classWeights: v.optional(doubles),
@@ -205,7 +216,7 @@ export function readJson(input: unknown): ModelData {
   if (typeof input === "string" && input[7] === "\0")
     throw invalidModel("a compact file must be read as bytes");
   const file: unknown = typeof input === "string" ? parseJson(input.trimStart()) : input;
-  checkVersion(file, [1, VERSION]);
+  checkVersion(file, [1, 2, VERSION]);
   return readDescription(file);
 }
 

@@ -13,6 +13,6 @@ export function checkVersion(file: unknown, known: unknown[]): asserts file is R
   }
   if (!known.includes(file.version))
     throw invalidModel(
-      `it has version ${show(file.version)}, and this release reads ${known.join(" and ")}. Update widemargin`,
+      `it has version ${show(file.version)}, and this release reads up to ${known.at(-1)}. Update widemargin`,
     );
 }

@@ -10,6 +10,8 @@ export interface MatrixSource {
   readonly columns: number;
   /** How many values are stored. */
   readonly size: number;
+  /** Very roughly, the nanoseconds that reading each of them takes, if that is more than a copy. */
+  readonly cost?: number;
   /**
    * The result may share the caller's arrays. Otherwise `room` gives the array for that many values, each of which is
    * then overwritten; `single` tells it that single precision would hold them exactly.
@@ -80,12 +82,18 @@ function copyFinite(
   return count;
 }
 
+/** By the type of what stands in place of a row. */
+const REMEDIES: Readonly<Record<string, string>> = {
+  number: " Write [[1, 2]] for one row, or [[1], [2]] for one column.",
+  string: " To learn from text, use LinearSVC or LinearSVR.",
+  object: " Read records with readRecords, and give fit their schema.",
+};
+
 function openRows(X: readonly unknown[], fill?: GapFiller): MatrixSource {
   const rowAt = (row: number): ArrayLike<unknown> => {
     const cells = X[row];
     if (isList(cells)) return cells;
-    const remedy =
-      typeof cells === "number" ? " Write [[1, 2]] for one row, or [[1], [2]] for one column." : "";
+    const remedy = REMEDIES[cells === null ? "" : typeof cells] ?? "";
     throw invalid(`Row ${row} of X is ${show(cells)}, but must be an array of numbers.${remedy}`, { row });
   };
   const columns = X.length ? rowAt(0).length : 0;
@@ -217,6 +225,8 @@ function openSparse(X: SparseMatrix, fill?: GapFiller, unchecked?: boolean): Mat
 /** With `unchecked`, typed arrays may pass on values that are not finite. */
 export function openMatrix(X: MatrixInput, fill?: GapFiller, unchecked?: boolean): MatrixSource {
   let source: MatrixSource;
+  if (typeof X === "string")
+    throw invalid(`X is ${show(X)}, but must be an array of rows. Write [text] for one text.`);
   if (Array.isArray(X)) source = openRows(X, fill);
   else if (typeof X !== "object" || X === null || !("data" in X) || !isList(X.data))
     throw invalid(

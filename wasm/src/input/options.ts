@@ -32,6 +32,8 @@ const OTHER_NAMES: Readonly<Record<string, string>> = {
   missing: "impute imputer fill",
   sampleWeight: "weights sampleweights",
   probability: "probabilityestimates probabilities",
+  maxWeights: "maxfeatures",
+  text: "ngramrange ngrams analyzer mindf",
   seed: "randomstate random",
   maxSupportVectors: "budget ncomponents landmarks",
   maxIterations: "maxiter iterations maxpasses",

@@ -51,13 +51,7 @@ export function selectRows(X: Matrix, rows: ArrayLike<number>, fill?: Float64Arr
 
 /** X itself, or a copy with `fill` in its gaps. */
 export const filled = (X: Matrix, fill: Float64Array | undefined): Matrix =>
-  fill
-    ? selectRows(
-        X,
-        rowsWhere(X.rows, () => true),
-        fill,
-      )
-    : X;
+  fill ? selectRows(X, rowsFrom(0, X.rows), fill) : X;
 
 /** A dense copy of one row, padded with zeros to `columns`. */
 export function denseRow(X: Matrix, row: number, columns = X.columns): Float64Array {
@@ -94,6 +88,9 @@ export function plain(values: ArrayLike<number>, from = 0, to = values.length): 
   for (let i = from; i < to; i++) copy[i - from] = values[i];
   return copy;
 }
+
+export const rowsFrom = (from: number, to: number): Int32Array =>
+  new Int32Array(to - from).map((_, at) => from + at);
 
 /** The numbers of the rows that pass `test`. */
 export function rowsWhere(rows: number, test: (row: number) => boolean): Int32Array {

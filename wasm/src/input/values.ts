@@ -20,3 +20,12 @@ export const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !isList(value);
+
+/** So that freezing a model freezes nothing of the caller's. */
+export const copied = <Value>(value: Value): Value => (isObject(value) ? { ...value } : value);
+
+export function isThreshold(value: unknown): boolean {
+  const [[goal, level] = [], other] = isObject(value) ? Object.entries(value) : [];
+  const isLevel = isWeight(level) && level > 0 && level <= 1;
+  return value === "f1" || (!other && (goal === "recall" || goal === "precision") && isLevel);
+}

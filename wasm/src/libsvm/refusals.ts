@@ -6,7 +6,14 @@ export function cannotHold(part: string, remedy = "Use toBytes()."): never {
 }
 
 /** Refuses the ways to decide that neither program has, since the file would give other labels. */
-export function checkDecisionRule({ classWeights, sigmoidsByClass }: ModelData): void {
+export function checkDecisionRule(data: ModelData): void {
+  const { classWeights, sigmoidsByClass } = data;
+  if (data.multilabel) cannotHold("several tags for a row");
+  if (data.cutoffs || data.rejectBelow !== undefined)
+    cannotHold(
+      "the cut-off by which this model decides",
+      "Fit without threshold, reject or falseAlarms, or use toBytes().",
+    );
   if (classWeights)
     cannotHold(
       "the class weights by which this model's probabilities decide",

@@ -74,19 +74,19 @@ function readCall<Options extends MetricOptions>(
 function readClasses<L extends Label>(
   owner: string,
   yTrue: ArrayLike<L>,
-  yPred: ArrayLike<L>,
+  yPred: ArrayLike<L | null>,
   options?: ClassMetricOptions<L>,
 ) {
   const { rows, weights, labels: asked } = readCall(owner, yTrue, options, CLASS_RULES);
   checkLabels(yTrue, rows, undefined, "yTrue");
-  checkLabels(yPred, rows, yTrue[0], "yPred");
-  const lists = [Array.from(yTrue), Array.from(yPred)];
+  checkLabels(yPred, rows, yTrue[0], "yPred", true);
+  const lists = [Array.from(yTrue), Array.from(yPred) as L[]];
   if (asked?.some((name) => typeof name !== typeof yTrue[0]))
     throw invalidOption(
       "labels",
       `labels must be ${typeof yTrue[0]}s, as yTrue holds, not ${listLabels(asked)}.`,
     );
-  const labels = asked ?? [...new Set(lists[0].concat(lists[1]))].sort(compareLabels);
+  const labels = asked ?? [...new Set(lists[0].concat(lists[1]))].filter(isLabel).sort(compareLabels);
   const places = new Map(labels.map((name, place) => [name, place]));
   const [truth, predicted] = lists.map((list) => list.map((name) => places.get(name) ?? -1));
   return { labels, truth, predicted, weights };
@@ -95,7 +95,7 @@ function readClasses<L extends Label>(
 /** How many rows of each true class (a row of the result) were predicted as each class (a column). */
 export function confusionMatrix<L extends Label>(
   yTrue: ArrayLike<L>,
-  yPred: ArrayLike<L>,
+  yPred: ArrayLike<L | null>,
   options?: ClassMetricOptions<L>,
 ): number[][] {
   const { labels, truth, predicted, weights } = readClasses("confusionMatrix", yTrue, yPred, options);
@@ -115,7 +115,7 @@ export function confusionMatrix<L extends Label>(
 /** The precision, recall and F1 of each class, with their means. */
 export function classificationReport<L extends Label>(
   yTrue: ArrayLike<L>,
-  yPred: ArrayLike<L>,
+  yPred: ArrayLike<L | null>,
   options?: ClassMetricOptions<L>,
 ): ClassificationReport<L> {
   const { labels, truth, predicted, weights } = readClasses("classificationReport", yTrue, yPred, options);

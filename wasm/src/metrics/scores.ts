@@ -25,6 +25,22 @@ export const accuracy = (
   weights?: Float64Array,
 ): number => meanOf(truth.length, (row) => Number(truth[row] === predicted[row]), weights);
 
+/** Over all tags together: twice the tags that are right, over those that are true and those that were given. */
+export function microF1(
+  truth: ArrayLike<readonly unknown[]>,
+  predicted: ArrayLike<readonly unknown[]>,
+  weights?: Float64Array,
+): number {
+  const hits = meanOf(
+    truth.length,
+    (row) => predicted[row].filter((tag) => truth[row].includes(tag)).length,
+    weights,
+  );
+  return (
+    (2 * hits) / meanOf(truth.length, (row) => new Set(truth[row]).size + predicted[row].length, weights) || 0
+  );
+}
+
 export const mse = (truth: Float64Array, predicted: Float64Array, weights?: Float64Array): number =>
   meanOf(truth.length, (row) => (truth[row] - predicted[row]) ** 2, weights);
 

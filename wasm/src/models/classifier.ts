@@ -1,7 +1,7 @@
 import { SvmError, show } from "../common/errors.ts";
-import type { Label, MatrixInput, Params, PredictOptions } from "../common/types.ts";
-import { checkLabels, listLabels } from "../input/targets.ts";
-import { accuracy } from "../metrics/scores.ts";
+import type { Input, Label, Params, PredictOptions } from "../common/types.ts";
+import { checkLabels, checkTags, listLabels } from "../input/targets.ts";
+import { accuracy, microF1 } from "../metrics/scores.ts";
 import { answer, classScores, onlyMachine, predictClass, predictProba } from "../prediction/answers.ts";
 import { hyperplane, nativeKernel, usePredictor } from "../prediction/evaluate.ts";
 import { answerAsync } from "../prediction/evaluate-async.ts";
@@ -23,8 +23,8 @@ const normSquared = /* @__PURE__ */ perModel((data) => {
 const isDotProduct = ({ kernel, coef0 }: Params): boolean =>
   kernel === "linear" || kernel === "rbf" || (kernel === "poly" && coef0 >= 0);
 
-/** A model that tells classes apart. With more than two, it has a machine for each pair, or for each class against the rest. */
-export abstract class Classifier<L extends Label> extends BaseModel {
+/** A model that tells classes apart. With more than two, it has a machine for each pair, or for each class against the rest. An `Answer` is a label; with `reject`, a label or `null`; or an array of tags. */
+export abstract class Classifier<L extends Label, Answer = L> extends BaseModel {
   /** Sorted: numbers by value, strings by code unit, false before true. */
   declare readonly classes: readonly L[];
 
@@ -37,44 +37,46 @@ export abstract class Classifier<L extends Label> extends BaseModel {
     return squared > 0 || isDotProduct(this.params) ? 2 / Math.sqrt(squared) : NaN;
   }
 
-  /** The label of each row: the class with the largest of its `classScores`. */
-  predict(X: MatrixInput): L[] {
-    return answer(predictClass, dataOf(this), X) as L[];
+  /** The label of each row: the class with the largest of its `classScores`, unless `threshold` or `reject` decides. Or its tags, sorted. */
+  predict(X: Input): Answer[] {
+    return answer(predictClass, dataOf(this), X) as Answer[];
   }
 
   /** `predict`, on workers if that pays. X is copied before this returns. */
-  async predictAsync(X: MatrixInput, options?: PredictOptions): Promise<L[]> {
-    return answerAsync(predictClass, dataOf(this), X, options) as Promise<L[]>;
+  async predictAsync(X: Input, options?: PredictOptions): Promise<Answer[]> {
+    return answerAsync(predictClass, dataOf(this), X, options) as Promise<Answer[]>;
   }
 
   /**
    * For each row, a score for each of `classes`. With `probability: true` it is the class's share of Σ class weight ×
    * probability. Otherwise it is its votes plus a tie-break, or its f against the rest.
    */
-  classScores(X: MatrixInput): number[][] {
+  classScores(X: Input): number[][] {
     return answer(classScores, dataOf(this), X);
   }
 
   /** `classScores`, on workers if that pays. X is copied before this returns. */
-  async classScoresAsync(X: MatrixInput, options?: PredictOptions): Promise<number[][]> {
+  async classScoresAsync(X: Input, options?: PredictOptions): Promise<number[][]> {
     return answerAsync(classScores, dataOf(this), X, options);
   }
 
   /** For each row, the probability of each of `classes`. The model must have been fitted with `probability: true`. */
-  predictProba(X: MatrixInput): number[][] {
+  predictProba(X: Input): number[][] {
     return answer(predictProba, dataOf(this), X);
   }
 
   /** `predictProba`, on workers if that pays. X is copied before this returns. */
-  async predictProbaAsync(X: MatrixInput, options?: PredictOptions): Promise<number[][]> {
+  async predictProbaAsync(X: Input, options?: PredictOptions): Promise<number[][]> {
     return answerAsync(predictProba, dataOf(this), X, options);
   }
 
-  /** The share of rows that `predict` gets right, each counted by its weight. */
-  score(X: MatrixInput, y: ArrayLike<Label>, sampleWeight?: ArrayLike<number>): number {
-    const predicted = this.predict(X);
-    const { truth, weights } = scoredRows<Label>(dataOf(this), predicted, y, sampleWeight);
-    return accuracy(checkLabels(truth, predicted.length, this.classes[0]), predicted, weights);
+  /** The share of rows that `predict` gets right, each counted by its weight. For tags, it is the micro-averaged F1. */
+  score(X: Input, y: ArrayLike<Label | readonly Label[]>, sampleWeight?: ArrayLike<number>): number {
+    const [data, predicted, [example]] = [dataOf(this), this.predict(X), this.classes];
+    const { truth, weights } = scoredRows<unknown>(data, predicted, y, sampleWeight);
+    if (data.multilabel)
+      return microF1(checkTags(truth, predicted.length, example), predicted as L[][], weights);
+    return accuracy(checkLabels(truth, predicted.length, example), predicted, weights);
   }
 
   /** For `LinearSVC`, one class's f = `coef`·x + `intercept` against the rest, in the caller's units. */
@@ -101,9 +103,9 @@ export abstract class Classifier<L extends Label> extends BaseModel {
         `pair needs two different classes out of ${listLabels(this.classes)}, ${given}.`,
       );
     }
-    if (this.classes.length === 2) return this;
     if (data.oneVsRest)
       throw new SvmError("unsupported", "This model has no pairs: it sets each class against the rest.");
+    if (this.classes.length === 2) return this;
     const [number, known] = [pairNumber(first, second, this.classes.length), knownPairs(data)];
     if (!known.has(number))
       known.set(number, wrap(Object.getPrototypeOf(this), pairData(data, number, first, second)));

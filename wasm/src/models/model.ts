@@ -2,6 +2,7 @@ import { SvmError } from "../common/errors.ts";
 import type { Schema } from "../common/schema.ts";
 import type {
   EstimatorName,
+  Input,
   MatrixInput,
   Params,
   PredictOptions,
@@ -101,6 +102,11 @@ export abstract class BaseModel {
     return dataOf(this).fill?.slice();
   }
 
+  /** After `threshold` or `falseAlarms`: the least f that `predict` counts as positive, for the one machine or each tag. */
+  get cutoffs(): Float64Array | undefined {
+    return dataOf(this).cutoffs?.slice();
+  }
+
   /** The training rows whose multiplier is not zero, ascending. */
   get support(): readonly number[] {
     return frozenSupport(dataOf(this));
@@ -138,12 +144,12 @@ export abstract class BaseModel {
   }
 
   /** f(x) = Σ `dualCoef`ᵢ k(xᵢ, x) + b for each row. Positive means `classes[1]`, or inside. Not for more than two classes. */
-  decisionFunction(X: MatrixInput): Float64Array {
+  decisionFunction(X: Input): Float64Array {
     return answer(decisionFunction, dataOf(this), X);
   }
 
   /** `decisionFunction`, on workers if that pays. X is copied before this returns. */
-  async decisionFunctionAsync(X: MatrixInput, options?: PredictOptions): Promise<Float64Array> {
+  async decisionFunctionAsync(X: Input, options?: PredictOptions): Promise<Float64Array> {
     return answerAsync(decisionFunction, dataOf(this), X, options);
   }
 

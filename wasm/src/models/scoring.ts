@@ -5,7 +5,7 @@ import type { ModelData } from "../prediction/model-data.ts";
 
 /** The y and the weights that `score` goes by. A model that fills gaps gives no weight to a row whose y is NaN. */
 export function scoredRows<Target>(
-  { fill, schema }: ModelData,
+  { fill, schema, classes }: ModelData,
   predicted: ArrayLike<Target>,
   y: ArrayLike<Target>,
   sampleWeight: ArrayLike<number> | undefined,
@@ -17,5 +17,10 @@ export function scoredRows<Target>(
   const weights = new Float64Array(rows).map((_, row) => (Number.isNaN(y[row]) ? 0 : (given?.[row] ?? 1)));
   if (!weights.some(Boolean))
     throw new SvmError("invalid-data", "y is NaN in every row, so there is nothing to score.");
-  return { truth: Array.from(y, (target, row) => (Number.isNaN(target) ? predicted[row] : target)), weights };
+  return {
+    truth: Array.from(y, (target, row) =>
+      Number.isNaN(target) ? (predicted[row] ?? (classes?.[0] as Target)) : target,
+    ),
+    weights,
+  };
 }

@@ -1,6 +1,6 @@
 /** What a model says of some rows. The estimators' classes and `widemargin/predict` both answer with these. */
 import { SvmError } from "../common/errors.ts";
-import type { Label, MatrixInput } from "../common/types.ts";
+import type { Input, Label } from "../common/types.ts";
 import type { PredictorOutput } from "../engine/native.ts";
 import { plain, plainRows } from "../input/rows.ts";
 import { evaluate } from "./evaluate.ts";
@@ -17,11 +17,11 @@ export const fieldsOf = ({ kind, columns, classes, params, schema }: ModelData) 
   deepFreeze({ kind, columns, ...(classes && { classes }), params, ...(schema && { schema }) });
 
 export function onlyMachine(data: ModelData, member: string): Machine {
-  if (data.machines.length === 1) return data.machines[0];
+  if (data.machines.length === 1 && !data.multilabel) return data.machines[0];
   const remedy = `Use classScores(X)${data.oneVsRest ? ", or weightsOf(label)" : ", or pair(a, b) for the model of two of them"}.`;
   throw new SvmError(
     "unsupported",
-    `${member} is for two classes, and this model has ${data.classes?.length}.`,
+    `${member} is for two classes, and this model has ${data.multilabel ? "tags" : data.classes?.length}.`,
     { remedy },
   );
 }
@@ -33,7 +33,7 @@ export interface Question<Answer> {
   read(values: Float64Array, data: ModelData): Answer;
 }
 
-export const answer = <Answer>(question: Question<Answer>, data: ModelData, X: MatrixInput): Answer =>
+export const answer = <Answer>(question: Question<Answer>, data: ModelData, X: Input): Answer =>
   question.read(evaluate(data, X, question.output(data)), data);
 
 function decisionValues(data: ModelData): PredictorOutput {
@@ -48,21 +48,62 @@ function perClass(values: Float64Array, { classes }: ModelData): number[][] {
 
 export const decisionFunction: Question<Float64Array> = { output: decisionValues, read: (values) => values };
 
-/** The class whose f is the largest in a row, and the first of equals. Of two classes, the earlier one's f is 0. */
-function firstLargest(values: Float64Array, row: number, tieOrder: Int32Array): number {
-  const f = (number: number): number =>
-    tieOrder.length > 2 ? values[row * tieOrder.length + number] : number * values[row];
-  return tieOrder.reduce((best, number) => (f(number) > f(best) ? number : best));
+/** Row by row, the class with the largest value, the first in `order` of equals, or −1 if that is below `least`. */
+export function firstLargest(
+  values: Float64Array,
+  order: readonly number[],
+  least = -Infinity,
+): Float64Array {
+  const width = order.length;
+  return new Float64Array(values.length / width).map((_, row) => {
+    const best = order.reduce((a, b) => (values[row * width + b] > values[row * width + a] ? b : a));
+    return values[row * width + best] < least ? -1 : best;
+  });
 }
 
-export const predictClass: Question<Label[]> = {
-  output: ({ tieOrder }) => (tieOrder ? "decisionValues" : "classify"),
-  read(values, { classes = [], machines, tieOrder }) {
-    const labels = new Array<Label>(values.length / (tieOrder ? machines.length : 1));
-    for (let row = 0; row < labels.length; row++)
-      labels[row] = classes[tieOrder ? firstLargest(values, row, tieOrder) : values[row]];
-    return labels;
+/** For each row, its class number or −1 for none; or for each tag, and under one class, 1 or 0. */
+export const decisions: Question<Float64Array> = {
+  output({ classes, tieOrder, cutoffs, multilabel, rejectBelow }) {
+    if (!classes || tieOrder || cutoffs) return "decisionValues";
+    return multilabel || rejectBelow !== undefined ? "classScores" : "classify";
   },
+  read(
+    values,
+    {
+      classes,
+      tieOrder,
+      cutoffs = classes ? undefined : Float64Array.of(0),
+      multilabel,
+      sigmoids,
+      rejectBelow,
+    },
+  ) {
+    if (cutoffs) return values.map((f, at) => Number(f >= cutoffs[at % cutoffs.length]));
+    if (multilabel) return values.map((score) => Number(score > (sigmoids ? 0.5 : 0)));
+    if (tieOrder?.length === 2) return values.map((f) => (f ? Number(f > 0) : tieOrder[0]));
+    if (!tieOrder && rejectBelow === undefined) return values;
+    return firstLargest(values, [...(tieOrder ?? classes?.keys() ?? [])], rejectBelow);
+  },
+};
+
+export type Prediction = Label | Label[] | null;
+
+/** The labels that `decisions` stand for. A row with none, or NaN, is `null`. */
+export function labelsOf(
+  decided: Float64Array,
+  classes: readonly Label[],
+  multilabel?: boolean,
+): Prediction[] {
+  const labels = new Array<Prediction>(decided.length / (multilabel ? classes.length : 1));
+  for (let row = 0, at = 0; row < labels.length; row++, at += classes.length)
+    if (!multilabel) labels[row] = classes[decided[row]] ?? null;
+    else labels[row] = Number.isNaN(decided[at]) ? null : classes.filter((_, tag) => decided[at + tag]);
+  return labels;
+}
+
+export const predictClass: Question<Prediction[]> = {
+  output: decisions.output,
+  read: (values, data) => labelsOf(decisions.read(values, data), data.classes ?? [], data.multilabel),
 };
 
 export const predictQuantity: Question<number[]> = {
@@ -72,7 +113,15 @@ export const predictQuantity: Question<number[]> = {
 
 export const predictNovelty: Question<(1 | -1)[]> = {
   output: decisionValues,
-  read: (values) => plain(values).map((f) => (f >= 0 ? 1 : -1)),
+  read: (values, data) => plain(decisions.read(values, data)).map((isInside) => (isInside ? 1 : -1)),
+};
+
+export const predictInterval: Question<[low: number, high: number][]> = {
+  output({ halfWidth }) {
+    if (halfWidth !== undefined) return "decisionValues";
+    throw new SvmError("unsupported", "predictInterval needs a model fitted with coverage, such as 0.9.");
+  },
+  read: (values, { halfWidth = 0 }) => plain(values).map((f) => [f - halfWidth, f + halfWidth]),
 };
 
 export const classScores: Question<number[][]> = {

@@ -30,6 +30,8 @@ export function checkModelData(data: ModelData): ModelData {
     training,
     machines,
     oneVsRest,
+    multilabel,
+    cutoffs,
     sigmoids,
     classWeights,
     tieOrder,
@@ -51,7 +53,7 @@ export function checkModelData(data: ModelData): ModelData {
     );
 
   insist(
-    isClassifier(kind) ? classes.length > 1 : !data.classes,
+    isClassifier(kind) ? classes.length > (multilabel ? 0 : 1) : !data.classes,
     "a classifier needs two or more classes, and other models none",
   );
   const follows = (i: number): boolean =>
@@ -61,11 +63,15 @@ export function checkModelData(data: ModelData): ModelData {
     "classes must be sorted, distinct and of one type",
   );
   insist(
-    !oneVsRest || (classes.length > 2 && !data.sigmoidsByClass),
-    "oneVsRest needs more than two classes, and no sigmoidsByClass",
+    oneVsRest ? classes.length > (multilabel ? 0 : 2) && !data.sigmoidsByClass : !multilabel,
+    "oneVsRest goes with tags or more than two classes, and no sigmoidsByClass",
   );
   const contests = oneVsRest ? classes.length : (classes.length * (classes.length - 1)) / 2;
   insist(machines.length === (contests || 1), `it needs ${contests || 1} machines, not ${machines.length}`);
+  insist(
+    !cutoffs || cutoffs.length === (multilabel ? machines.length : Number(machines.length === 1)),
+    "cutoffs needs a value for each tag, or for the one machine",
+  );
   const calibrated = data.sigmoidsByClass ? classes.length : contests;
   insist(
     !sigmoids || (contests > 0 && sigmoids.length === 2 * calibrated),
@@ -79,6 +85,7 @@ export function checkModelData(data: ModelData): ModelData {
   insist(
     !tieOrder ||
       ((oneVsRest || contests === 1) &&
+        !multilabel &&
         tieOrder.length === classes.length &&
         ascendsBelow(tieOrder.toSorted(), classes.length)),
     "tieOrder needs each class once, and two classes or oneVsRest",

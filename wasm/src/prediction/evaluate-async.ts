@@ -1,14 +1,14 @@
 /** Evaluating many rows without holding the calling thread: on workers, or a few rows at a time. */
 
-import { allocate } from "../common/limits.ts";
-import type { MatrixInput, PredictOptions } from "../common/types.ts";
+import { allocate, allocateFloats } from "../common/limits.ts";
+import type { Input, MatrixInput, PredictOptions } from "../common/types.ts";
 import { type CompiledModule, compiledModule } from "../engine/compile.ts";
 import type { Matrix, PredictorOutput, PredictorSpec } from "../engine/native.ts";
 import { predictorsOf } from "../engine/predictors.ts";
 import { nextTurn } from "../engine/slices.ts";
-import { readMatrix } from "../input/matrix.ts";
+import { openFeatures } from "../features/input.ts";
+import { type MatrixSource, readMatrix } from "../input/matrix.ts";
 import { CALLBACK, checkOptions, SIGNAL, WORKERS } from "../input/options.ts";
-import { selectRows } from "../input/rows.ts";
 import { inPage, loadPlatform, type Platform } from "../workers/platform.ts";
 import { claimWorker, dismiss, type PoolWorker } from "../workers/pool.ts";
 import { predictRemotely } from "../workers/remote.ts";
@@ -19,6 +19,7 @@ import {
   modelForWidth,
   predictorInput,
   predictorSpec,
+  sourceOf,
   usePredictor,
   widthOf,
 } from "./evaluate.ts";
@@ -43,12 +44,13 @@ const RULES = { signal: SIGNAL, onProgress: CALLBACK, workers: WORKERS };
 const suitsWorkers = ({ params }: ModelData): boolean =>
   ["rbf", "poly", "sigmoid"].includes(params.kernel as string);
 
-function costOfRow(data: ModelData, X: Matrix): number {
-  const entries = X.values.length / X.rows;
-  if (data.machines[0].weights) return (10 + entries) * data.machines.length;
+function costOfRow(data: ModelData, X: MatrixSource): number {
+  const entries = X.size / X.rows;
+  const reading = entries * (X.cost ?? 0);
+  if (data.machines[0].weights) return reading + (10 + entries) * data.machines.length;
   const value = typeof data.params.kernel === "function" ? 50 + entries : 1 + entries / 16;
   const terms = data.machines.reduce((sum, { coef }) => sum + coef.length, 0);
-  return 10 + entries + supportCount(data) * value * (data.needsDouble ? 3 : 1) + terms / 4;
+  return reading + 10 + entries + supportCount(data) * value * (data.needsDouble ? 3 : 1) + terms / 4;
 }
 
 /** Deals out chunks of rows, and gathers their values. */
@@ -64,7 +66,7 @@ class Evaluation {
 
   constructor(
     private readonly data: ModelData,
-    private readonly X: Matrix,
+    private readonly X: MatrixSource,
     private readonly output: PredictorOutput,
     private readonly runners: number,
     private readonly report: (fraction: number) => void,
@@ -100,8 +102,8 @@ class Evaluation {
     const { data, X, output, next: from } = this;
     const chunks = Math.min(WORKER_CHUNKS, Math.ceil((X.rows - from) / this.step / (2 * this.runners)));
     this.next = Math.min(X.rows, from + this.step * (worker ? chunks : 1));
-    const rows = new Int32Array(this.next - from).map((_, row) => from + row);
-    const input = (): Matrix => predictorInput(data, selectRows(X, rows));
+    const to = this.next;
+    const input = (): Matrix => predictorInput(data, X.read(from, to, allocateFloats));
     const here = (): Float64Array => {
       const chunk = input();
       return usePredictor(data, (predictor) => predictor[output](chunk));
@@ -112,14 +114,14 @@ class Evaluation {
       : here();
     if (this.ended) return;
     this.values.set(values, from * this.width);
-    this.done += rows.length;
+    this.done += to - from;
     this.report(this.done / X.rows);
   }
 }
 
 async function evaluateAsync(
   model: ModelData,
-  X: Matrix,
+  X: MatrixSource,
   output: PredictorOutput,
   { signal, onProgress, workers = Infinity }: PredictOptions,
 ): Promise<Float64Array> {
@@ -152,14 +154,15 @@ async function evaluateAsync(
 export async function answerAsync<Answer>(
   question: Question<Answer>,
   data: ModelData,
-  X: MatrixInput,
+  X: Input,
   options: unknown,
 ): Promise<Answer> {
   const output = question.output(data);
   const settings = checkOptions<PredictOptions>(options, RULES, "prediction");
   settings.signal?.throwIfAborted();
-  const matrix = readMatrix(X, fillerOf(data));
-  if (matrix.rows) return question.read(await evaluateAsync(data, matrix, output, settings), data);
+  const fill = fillerOf(data);
+  const source = openFeatures(X, data.schema, fill) ?? sourceOf(readMatrix(X as MatrixInput, fill));
+  if (source.rows) return question.read(await evaluateAsync(data, source, output, settings), data);
   settings.onProgress?.({ fraction: 1 });
   return question.read(new Float64Array(), data);
 }

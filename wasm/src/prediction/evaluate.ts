@@ -1,6 +1,6 @@
 import { SvmError } from "../common/errors.ts";
 import { allocate } from "../common/limits.ts";
-import type { MatrixInput, Params } from "../common/types.ts";
+import type { Input, MatrixInput, Params } from "../common/types.ts";
 import type {
   Floats,
   Kernel,
@@ -12,8 +12,9 @@ import type {
 } from "../engine/native.ts";
 import { predictorsOf } from "../engine/predictors.ts";
 import { nextTurn } from "../engine/slices.ts";
+import { openFeatures } from "../features/input.ts";
 import { countFinite, type GapFiller, type MatrixSource, openMatrix } from "../input/matrix.ts";
-import { denseRow, selectRows, widen } from "../input/rows.ts";
+import { denseRow, rowsFrom, selectRows, widen } from "../input/rows.ts";
 import { kernelRows, kernelValues } from "./kernel-function.ts";
 import { perModel } from "./memo.ts";
 import { type Machine, type ModelData, summedWeights, supportCount } from "./model-data.ts";
@@ -152,11 +153,21 @@ function evaluateSource(model: ModelData, source: MatrixSource, output: Predicto
   return checkFinite(values, width);
 }
 
+/** Rows that have been checked already. Each read is a copy. */
+export const sourceOf = (X: Matrix): MatrixSource => ({
+  ...X,
+  size: X.values.length,
+  read: (from, to) => selectRows(X, rowsFrom(from, to)),
+});
+
 export function fillerOf({ fill }: ModelData): GapFiller | undefined {
   return fill && ((column) => fill[column] ?? 0);
 }
 
-export function evaluate(data: ModelData, X: MatrixInput, output: PredictorOutput): Float64Array {
+export function evaluate(data: ModelData, input: Input, output: PredictorOutput): Float64Array {
+  const features = openFeatures(input, data.schema, fillerOf(data));
+  if (features) return evaluateSource(data, features, output);
+  const X = input as MatrixInput;
   // Checking X takes as long as w·x, and a value that is not finite spoils f anyway. Only then is it looked for.
   const { params, machines, fill } = data;
   if (params.kernel === "linear" && (machines.length === 1 || machines[0].weights) && !fill) {
@@ -172,7 +183,7 @@ export function evaluate(data: ModelData, X: MatrixInput, output: PredictorOutpu
 /** `output` for some of the training rows, a few at a time, so that the event loop keeps turning. */
 export async function evaluateRows(
   data: ModelData,
-  X: Matrix,
+  X: Matrix | readonly string[],
   rows: Int32Array,
   output: PredictorOutput,
   signal?: AbortSignal,
@@ -182,11 +193,16 @@ export async function evaluateRows(
   for (let from = 0; from < rows.length; from += LEAST_CHUNK_ROWS) {
     await nextTurn();
     signal?.throwIfAborted();
-    const chunk = selectRows(X, rows.subarray(from, from + LEAST_CHUNK_ROWS), data.fill);
-    values.set(
-      evaluateSource(data, { ...chunk, size: chunk.values.length, read: () => chunk }, output),
-      from * width,
-    );
+    const some = rows.subarray(from, from + LEAST_CHUNK_ROWS);
+    const own =
+      "rows" in X
+        ? evaluateSource(data, sourceOf(selectRows(X, some, data.fill)), output)
+        : evaluate(
+            data,
+            Array.from(some, (row) => X[row]),
+            output,
+          );
+    values.set(own, from * width);
   }
   return values;
 }

@@ -5,7 +5,7 @@ import type { MatrixInput } from "../common/types.ts";
 import type { Matrix, PredictorSpec } from "../engine/native.ts";
 import { predictorsOf } from "../engine/predictors.ts";
 import { readMatrix } from "../input/matrix.ts";
-import { selectRows, widen } from "../input/rows.ts";
+import { rowsFrom, selectRows, widen } from "../input/rows.ts";
 import { checkFinite, fillerOf, modelForWidth, nativeKernel } from "./evaluate.ts";
 import { kernelRows, kernelValues } from "./kernel-function.ts";
 import type { ModelData } from "./model-data.ts";
@@ -58,7 +58,7 @@ export function kernelMatrix(model: ModelData, first: MatrixInput, second: Matri
   const step = isLinear(data.kind) ? Math.ceil(MOST_WEIGHTS / data.columns) : few.rows;
   const values = new Float64Array(X.rows * Z.rows);
   for (let from = 0; from < few.rows; from += step) {
-    const rows = new Int32Array(Math.min(step, few.rows - from)).map((_, z) => from + z);
+    const rows = rowsFrom(from, Math.min(from + step, few.rows));
     const part = valuesAgainst(data, many, selectRows(few, rows));
     for (let x = 0, at = 0; x < many.rows; x++)
       for (let z = from; z < from + rows.length; z++) values[x * manyStride + z * fewStride] = part[at++];

@@ -37,8 +37,16 @@ export interface ModelData {
   readonly training?: { readonly rows: number; readonly support: Int32Array };
   /** One for each of the `contests` of a classifier, or else just one. */
   readonly machines: readonly Machine[];
-  /** Only for more than two classes. */
+  /** Only for more than two classes, or tags. */
   readonly oneVsRest?: boolean;
+  /** Whether `classes` are tags, of which a row has any number. */
+  readonly multilabel?: boolean;
+  /** For each machine of two classes, of one or of tags: the least f on its positive side, in place of 0. */
+  readonly cutoffs?: Float64Array;
+  /** A row whose largest score is less than this has no class. */
+  readonly rejectBelow?: number;
+  /** Half the width of a regression's intervals. */
+  readonly halfWidth?: number;
   /** A and B for each machine, in P(its positive class) = 1 / (1 + exp(A f + B)). */
   readonly sigmoids?: Float64Array;
   /** `sigmoids` are instead for each class's votes and tie-break, as scikit-learn calibrates pairs. */

@@ -49,6 +49,7 @@ export function pairData(data: ModelData, pair: number, a: number, b: number): M
     training: training && { rows: training.rows, support: support.map((s) => training.support[s]) },
     sigmoids: data.sigmoidsByClass ? undefined : data.sigmoids?.slice(2 * pair, 2 * pair + 2),
     sigmoidsByClass: undefined,
+    rejectBelow: undefined,
     classWeights: data.classWeights?.filter((_, number) => number === a || number === b),
   };
 }

@@ -1,16 +1,17 @@
 import { SvmError } from "../common/errors.ts";
 import type { EstimatorName, PREDICTS } from "../common/kinds.ts";
-import type { Label, MatrixInput } from "../common/types.ts";
+import type { Label, MatrixInput, Split } from "../common/types.ts";
 import { nextTurn } from "../engine/slices.ts";
 import type { Estimators } from "../estimators/any-model.ts";
 import { plain } from "../input/rows.ts";
+import { baselineOf } from "./baseline.ts";
 import { inRowOrder, scoreFolds } from "./fold-scores.ts";
 import { predictHeldOut } from "./held-out.ts";
-import { type FoldOptions, readCall, withFolds } from "./plan.ts";
+import { readCall, type ScoringOptions, withFolds } from "./plan.ts";
 import {
+  answersOf,
   type ClassScoring,
   type HeldOut,
-  labelsOf,
   type RegressionScoring,
   type ScoringFunction,
 } from "./scoring.ts";
@@ -24,38 +25,48 @@ type Predicting<What> = {
     : never;
 }[EstimatorName];
 
-/** The class of any estimator that has a y to score by. */
-export type Tunable = Predicting<"class" | "quantity">;
+/** The class of any estimator. */
+export type Tunable = Predicting<string>;
 
-/** What y holds for an estimator. */
+/** The one that takes several tags for a row. */
+export type Tagging = { readonly prototype: { readonly kind: "LinearSVC" } };
+
+/** What y holds for an estimator. For `OneClassSVM`, that is 1 for an ordinary row and -1 for an anomaly. */
 export type TargetOf<Estimator extends Tunable, L extends Label = Label> =
   Estimator extends Predicting<"class"> ? L : number;
 
-/** The options of an estimator, with those of its folds. `timeLimitMs` and `maxIterations` are for each fit. */
-export type CrossValidateOptions<Estimator extends Tunable, L extends Label = Label> = Omit<
-  Estimators<L>[Estimator["prototype"]["kind"]]["options"],
-  "warmStart"
-> &
-  FoldOptions<
-    Estimator extends Predicting<"class">
-      ? ClassScoring | ScoringFunction<L>
-      : RegressionScoring | ScoringFunction<number>
+/** The options of an estimator, and how to score it. `timeLimitMs` and `maxIterations` are for each fit. */
+export type CrossValidateOptions<
+  Estimator extends Tunable,
+  L extends Label = Label,
+  Target = L,
+  Answer = Target,
+> = Omit<Estimators<L>[Estimator["prototype"]["kind"]]["options"], "warmStart"> &
+  ScoringOptions<
+    Estimator extends Predicting<"quantity">
+      ? RegressionScoring | ScoringFunction<number>
+      : ClassScoring | ScoringFunction<Target, Answer>
   >;
 
-export interface CrossValidation<Target extends Label = Label> {
+export interface CrossValidation<L extends Label = Label, Answer = L> {
   /** The mean of `scores`. If a fold is too small to have a score, it is the score of all the predictions. */
   score: number;
   /** One for each fold. */
   scores: number[];
-  /** For each row, the prediction of the model that did not see it. */
-  predictions: Target[];
+  /** The `score` of ignoring X, and giving every row of a fold the answer that suits its training rows. */
+  baseline: number;
+  /** For each row, the prediction of the model that did not see it; `null` if it was rejected, or no fold tests it. */
+  predictions: Answer[];
   /** A classifier's classes, in the order of the columns below. */
-  classes?: Target[];
-  /** For each row, that model's `classScores`. Left out past 4,000,000 of them, unless the scoring needs them. */
+  classes?: L[];
+  /** For each row, that model's `classScores`, or NaN. Left out past 4,000,000 of them, unless the scoring needs them. */
   classScores?: number[][];
   /** For each row, that model's `predictProba`, with `probability: true`. */
   probabilities?: number[][];
 }
+
+/** The options under which a row may have no prediction. */
+type Partly = { reject: number } | { folds: { forward: number } | readonly Split[] };
 
 /** About a millisecond's worth of small arrays. */
 const ROWS_PER_TURN = 4096;
@@ -70,25 +81,37 @@ async function plainRowsInTurns(table: Float64Array, rows: number): Promise<numb
 }
 
 /**
- * Scores an estimator on rows that it did not see. Fills, scaling, `gamma: "scale"` and balanced weights are learnt inside each fold.
+ * Scores an estimator on rows that it did not see. A vocabulary, fills, scaling, `gamma: "scale"` and balanced weights are learnt inside each fold.
  * @example
  * const { score } = await crossValidate(SVC, X, y, { folds: 5, C: 10, scaling: "standard" });
  */
 export async function crossValidate<Estimator extends Tunable, Target extends TargetOf<Estimator>>(
   estimator: Estimator,
-  X: MatrixInput,
+  X: MatrixInput | readonly string[],
+  y: ArrayLike<Target>,
+  options: CrossValidateOptions<Estimator, NoInfer<Target>, NoInfer<Target>, NoInfer<Target> | null> & Partly,
+): Promise<CrossValidation<TargetOf<Estimator, Target>, TargetOf<Estimator, Target> | null>>;
+export async function crossValidate<L extends Label>(
+  estimator: Tagging,
+  X: MatrixInput | readonly string[],
+  y: readonly (readonly L[])[],
+  options?: CrossValidateOptions<Tagging, NoInfer<L>, NoInfer<L>[]>,
+): Promise<CrossValidation<L, L[]>>;
+export async function crossValidate<Estimator extends Tunable, Target extends TargetOf<Estimator>>(
+  estimator: Estimator,
+  X: MatrixInput | readonly string[],
   y: ArrayLike<Target>,
   options?: CrossValidateOptions<Estimator, NoInfer<Target>>,
 ): Promise<CrossValidation<TargetOf<Estimator, Target>>>;
 export async function crossValidate(
   estimator: Tunable,
-  X: MatrixInput,
+  X: unknown,
   y: unknown,
   options?: unknown,
-): Promise<CrossValidation> {
+): Promise<CrossValidation<Label, unknown>> {
   const plan = await withFolds(readCall("crossValidate", estimator, X, y, options));
   const { dataset, settings, scorer } = plan;
-  const { classes, classWeight } = dataset;
+  const { classes, classWeight, tagSets } = plan.truth;
   let byFold: HeldOut[] = [];
   await predictHeldOut(plan, {
     cells: [{ params: {}, settings, classWeight }],
@@ -106,9 +129,10 @@ export async function crossValidate(
   const { predicted, classScores, probabilities } = inRowOrder(plan, byFold);
   return {
     ...scores,
+    baseline: await baselineOf(plan),
     ...(classes && { classes: [...classes] }),
     ...(classScores && { classScores: await plainRowsInTurns(classScores, dataset.X.rows) }),
     ...(probabilities && { probabilities: await plainRowsInTurns(probabilities, dataset.X.rows) }),
-    predictions: labelsOf(predicted, classes),
+    predictions: answersOf(predicted, classes, tagSets && true),
   };
 }

@@ -1,7 +1,7 @@
 /** The grid of a search that was given none, and how it grows. */
 import { variance } from "../metrics/scores.ts";
 import type { DataScale } from "../training/estimator.ts";
-import { learnUnits } from "../training/prepare.ts";
+import { encoded, learnUnits } from "../training/prepare.ts";
 import type { Settings } from "../training/settings.ts";
 import type { Plan } from "./plan.ts";
 
@@ -14,27 +14,26 @@ const nearestPowerOfTwo = (value: number): number =>
   2 ** Math.round(Math.log2(value > 0 && value < Infinity ? value : 1));
 
 async function measure({ dataset, settings }: Plan): Promise<DataScale> {
-  const { X, classes, targets = new Float64Array(), sampleWeight } = dataset;
+  const { X, classes, targets, sampleWeight } = await encoded(dataset, settings);
   // The columns of a kernel matrix have nothing to tell.
   const rows =
     settings.kernel === "precomputed" ? { rows: X.rows, columns: 1, values: new Float64Array(X.rows) } : X;
   const { gamma, largestNu } = await learnUnits({ ...dataset, X: rows }, { ...settings, gamma: "scale" });
   return {
     gamma: nearestPowerOfTwo(gamma),
-    output: classes ? 1 : nearestPowerOfTwo(Math.sqrt(variance(targets, sampleWeight))),
+    output: classes || !targets ? 1 : nearestPowerOfTwo(Math.sqrt(variance(targets, sampleWeight))),
     largestNu,
   };
 }
 
 /** A grid in the data's own units, over the options that the caller did not fix. */
 export async function defaultGrid(plan: Plan): Promise<Axes> {
-  const axes = plan.dataset.estimator.grid?.(await measure(plan), plan.settings) ?? {};
+  const axes = plan.dataset.estimator.grid(await measure(plan), plan.settings);
   return Object.fromEntries(Object.entries(axes).filter(([name]) => !plan.settings.given.includes(name)));
 }
 
-/** A rare class that lies among the others leaves no margin at any ν, until the classes weigh the same. */
-export async function balancedGrid({ dataset, settings, ...plan }: Plan): Promise<Axes | undefined> {
-  if (!dataset.classes || dataset.classWeight) return undefined;
+/** The default grid where the classes weigh the same. */
+export async function balancedGrid({ dataset, settings, ...plan }: Plan): Promise<Axes> {
   const classWeight = "balanced";
   const axes = await defaultGrid({
     ...plan,

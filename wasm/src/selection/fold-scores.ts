@@ -1,16 +1,17 @@
 import { allocate } from "../common/limits.ts";
 import { rowsWhere, selectRows } from "../input/rows.ts";
 import { mean } from "../metrics/scores.ts";
+import type { Dataset } from "../training/estimator.ts";
 import type { Plan } from "./plan.ts";
 import type { HeldOut } from "./scoring.ts";
 
-/** Joins what was said of each fold, in row order. */
+/** Joins what was said of each fold, in row order. A row that no fold tests has NaN, and one that several do has the last. */
 export function inRowOrder({ dataset, folds }: Plan, byFold: readonly HeldOut[]): HeldOut {
   const join = (member: keyof HeldOut): Float64Array | undefined => {
-    const width = (byFold[0][member]?.length ?? 0) / folds[0].length;
+    const width = (byFold[0][member]?.length ?? 0) / folds[0].test.length;
     if (!width) return undefined;
-    const all = allocate(dataset.X.rows * width);
-    folds.forEach((rows, fold) => {
+    const all = allocate(dataset.X.rows * width).fill(NaN);
+    folds.forEach(({ test: rows }, fold) => {
       const values = byFold[fold][member] as Float64Array;
       for (let i = 0; i < rows.length; i++)
         for (let k = 0; k < width; k++) all[rows[i] * width + k] = values[i * width + k];
@@ -28,9 +29,18 @@ export function inRowOrder({ dataset, folds }: Plan, byFold: readonly HeldOut[])
 const select = (values: Float64Array, rows: number, wanted: Int32Array): Float64Array =>
   selectRows({ rows, columns: values.length / rows, values }, wanted).values as Float64Array;
 
+/** Some `targets` in the form of `decisions`. */
+export function asDecisions({ tagSets, classes = [] }: Dataset, targets: Float64Array): Float64Array {
+  if (!tagSets) return targets;
+  const flags = allocate(targets.length * classes.length);
+  for (const [row, set] of targets.entries())
+    for (const tag of tagSets[set]) flags[row * classes.length + tag] = 1;
+  return flags;
+}
+
 /** The score of those among `rows` that have weight, or `undefined` if none has. */
-function scoreRows({ dataset, scorer }: Plan, rows: Int32Array, heldOut: HeldOut): number | undefined {
-  const { targets, sampleWeight, classes } = dataset;
+function scoreRows({ truth, scorer }: Plan, rows: Int32Array, heldOut: HeldOut): number | undefined {
+  const { targets, sampleWeight, classes, tagSets } = truth;
   const weightless = sampleWeight && rows.some((row) => sampleWeight[row] === 0);
   const places = weightless ? rowsWhere(rows.length, (place) => sampleWeight[rows[place]] > 0) : undefined;
   if (places?.length === 0) return undefined;
@@ -38,7 +48,8 @@ function scoreRows({ dataset, scorer }: Plan, rows: Int32Array, heldOut: HeldOut
   const ofRows = (perRow: Float64Array) => ofPlaces(select(perRow, perRow.length, rows));
   return scorer.score({
     classes,
-    truth: ofRows(targets as Float64Array),
+    multilabel: tagSets && true,
+    truth: asDecisions(truth, ofRows(targets as Float64Array)),
     weights: sampleWeight && ofRows(sampleWeight),
     predicted: ofPlaces(heldOut.predicted),
     classScores: heldOut.classScores && ofPlaces(heldOut.classScores),
@@ -48,14 +59,17 @@ function scoreRows({ dataset, scorer }: Plan, rows: Int32Array, heldOut: HeldOut
 
 /** Each fold's score, and their mean. If a fold is too small to have one, all of the rows are scored together. */
 export function scoreFolds(plan: Plan, byFold: readonly HeldOut[]): { score: number; scores: number[] } {
-  const scores = plan.folds.map((rows, fold) => scoreRows(plan, rows, byFold[fold]));
+  const scores = plan.folds.map(({ test }, fold) => scoreRows(plan, test, byFold[fold]));
   const score = mean(scores.filter((own) => own !== undefined));
-  const together = () =>
-    scoreRows(
-      plan,
-      rowsWhere(plan.dataset.X.rows, () => true),
-      inRowOrder(plan, byFold),
-    );
+  const together = () => {
+    const rows = plan.dataset.X.rows;
+    const tested = Int32Array.from(new Set(plan.folds.flatMap(({ test }) => [...test]))).sort();
+    const tables = Object.entries(inRowOrder(plan, byFold)).map(([name, table]) => [
+      name,
+      table && select(table, rows, tested),
+    ]);
+    return scoreRows(plan, tested, Object.fromEntries(tables));
+  };
   return {
     score: Number.isNaN(score) ? (together() as number) : score,
     scores: scores.map((own) => own ?? NaN),

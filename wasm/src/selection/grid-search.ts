@@ -2,25 +2,32 @@ import * as v from "valibot";
 import { SvmError } from "../common/errors.ts";
 import type { CommonOptions, Label, MatrixInput, Progress } from "../common/types.ts";
 import type { Estimators } from "../estimators/any-model.ts";
+import type { LinearSVC } from "../estimators/linear.ts";
 import { type ModelClass, modelOf } from "../estimators/model-class.ts";
 import { CALLBACK, invalidOption, type Rules } from "../input/options.ts";
-import { isObject } from "../input/values.ts";
+import { isList, isObject } from "../input/values.ts";
 import { progressMeter } from "../jobs/progress.ts";
 import type { ModelData } from "../prediction/model-data.ts";
 import { trainPath } from "../training/train.ts";
+import { baselineOf } from "./baseline.ts";
 import type { Cell } from "./cells.ts";
-import type { CrossValidateOptions, TargetOf, Tunable } from "./cross-validate.ts";
+import type { CrossValidateOptions, Tagging, TargetOf, Tunable } from "./cross-validate.ts";
 import { type Axes, balancedGrid, defaultGrid, MOST_WIDENINGS, widen } from "./default-search.ts";
 import { scoreFolds } from "./fold-scores.ts";
 import { type AnyGrid, readGrid } from "./grid.ts";
 import { predictHeldOut } from "./held-out.ts";
-import { type FoldOptions, type Plan, readCall, withFolds } from "./plan.ts";
+import { type Plan, readCall, withFolds } from "./plan.ts";
+import { scorerOf } from "./scoring.ts";
 
 /** The options that hold for a whole search. */
 type Unsearchable =
   | Exclude<keyof CommonOptions, "gamma" | "degree" | "coef0" | "kernel" | "scaling" | "tol">
-  | keyof FoldOptions
-  | "probability";
+  | "scoring"
+  | "probability"
+  | "threshold"
+  | "reject"
+  | "falseAlarms"
+  | "coverage";
 
 /** The options of one cell. They can be spread into those of `fit`. */
 export type GridParams<
@@ -43,10 +50,11 @@ export interface GridResult<Estimator extends Tunable = Tunable, L extends Label
   error?: SvmError;
 }
 
-export type GridSearchOptions<Estimator extends Tunable, L extends Label = Label> = CrossValidateOptions<
-  Estimator,
-  L
-> & {
+export type GridSearchOptions<
+  Estimator extends Tunable,
+  L extends Label = Label,
+  Target = L,
+> = CrossValidateOptions<Estimator, L, Target> & {
   /**
    * By default, C (or nu) and gamma over a wide range in the data's own units, unless the options fix them.
    * That grid is widened while the best cell is on its edge.
@@ -58,13 +66,24 @@ export type GridSearchOptions<Estimator extends Tunable, L extends Label = Label
   onResult?: ((result: GridResult<Estimator>) => void) | undefined;
 };
 
-export interface GridSearch<Estimator extends Tunable = Tunable, L extends Label = Label> {
+export interface GridSearch<
+  Estimator extends Tunable = Tunable,
+  L extends Label = Label,
+  Model = Estimators<L>[Estimator["prototype"]["kind"]]["model"],
+> {
   /** The first of the best-scoring cells. */
   best: GridResult<Estimator, L>;
   /** Every cell, with the grid's first option varying slowest. */
   results: GridResult<Estimator, L>[];
   /** Fitted on all rows with the best options. */
-  model: Estimators<L>[Estimator["prototype"]["kind"]]["model"];
+  model: Model;
+  /** The score of ignoring X, as `crossValidate` gives it. */
+  baseline: number;
+  /**
+   * Whether no cell of a default search beat the baseline by a standard error, so that it was made again with balanced
+   * weights. All scores are then that search's, by balanced accuracy.
+   */
+  rebalanced: boolean;
 }
 
 interface SearchSettings {
@@ -79,8 +98,10 @@ const SEARCH_RULES: Rules = {
   onResult: CALLBACK,
 };
 
-/** For progress, in fits of one fold: the refit has more rows and no warm start, and a widening is seldom needed. */
-const [REFIT_WORK, WIDENING_WORK] = [3, 10];
+/** For progress, in fits of one fold: the refit has more rows and no warm start, and a widening or a second search is seldom needed. */
+const [REFIT_WORK, WIDENING_WORK, DEFAULT_CELLS] = [3, 10, 50];
+
+const DONE = { fraction: 1, iterations: 0, violation: 0 };
 
 type Listener = (progress: Progress) => void;
 
@@ -124,13 +145,40 @@ function rank({ scorer }: Plan, tried: readonly Tried[]): Tried[] {
     .sort((a, b) => sign * (a.result.score - b.result.score));
 }
 
-async function nextGrid(plan: Plan, grid: Axes, tried: readonly Tried[]): Promise<Axes | undefined> {
-  const ranked = rank(plan, tried);
-  if (!ranked.length) return "nu" in grid && !grid.classWeight ? balancedGrid(plan) : undefined;
-  return widen(
-    grid,
-    ranked.filter(({ result }) => result.score === ranked[0].result.score).map(({ cell }) => cell.params),
+/** Scores a grid and, up to `widenings` times, a step beyond the edges that hold its best cells. */
+async function search(
+  plan: Plan<SearchSettings>,
+  first: AnyGrid,
+  widenings: number,
+  onProgress: Listener,
+): Promise<Tried[]> {
+  const cells = readGrid(plan, first);
+  const report = progressMeter(
+    [cells.length * plan.folds.length, ...Array(widenings).fill(WIDENING_WORK)],
+    onProgress,
   );
+  let tried = await tryGrid(plan, first, cells, (progress) => report(0, progress));
+  let grid = first as Axes | undefined;
+  for (let round = 1; round <= widenings; round++) {
+    const ranked = rank(plan, tried);
+    const best = ranked.filter(({ result }) => result.score === ranked[0].result.score);
+    grid &&= best.length
+      ? widen(
+          grid,
+          best.map(({ cell }) => cell.params),
+        )
+      : undefined;
+    if (grid)
+      tried = await tryGrid(plan, grid, readGrid(plan, grid), (progress) => report(round, progress), tried);
+    else report(round, DONE);
+  }
+  return tried;
+}
+
+/** Whether an accuracy beats the baseline's by more than the standard error of a share of so many rows. */
+function beats({ folds }: Plan, score: number, baseline: number): boolean {
+  const rows = folds.reduce((sum, { test }) => sum + test.length, 0);
+  return score > baseline + Math.sqrt((baseline * (1 - baseline)) / rows);
 }
 
 /** Fits the best cell that can be fitted on all rows. One that cannot gets its error. */
@@ -165,38 +213,67 @@ async function refit(
  * @example
  * const { best, model } = await gridSearch(SVC, X, y, { grid: { C: [1, 10, 100], gamma: [0.1, 1] } });
  */
+export async function gridSearch<L extends Label>(
+  estimator: Tagging,
+  X: MatrixInput | readonly string[],
+  y: readonly (readonly L[])[],
+  options?: GridSearchOptions<Tagging, NoInfer<L>, NoInfer<L>[]>,
+): Promise<GridSearch<Tagging, L, LinearSVC<L, L[]>>>;
 export async function gridSearch<Estimator extends Tunable, Target extends TargetOf<Estimator>>(
   estimator: Estimator,
-  X: MatrixInput,
+  X: MatrixInput | readonly string[],
+  y: ArrayLike<Target>,
+  options: GridSearchOptions<Estimator, NoInfer<Target>> & { reject: number },
+): Promise<
+  GridSearch<Estimator, Target, Estimators<Target, Target | null>[Estimator["prototype"]["kind"]]["model"]>
+>;
+export async function gridSearch<Estimator extends Tunable, Target extends TargetOf<Estimator>>(
+  estimator: Estimator,
+  X: MatrixInput | readonly string[],
   y: ArrayLike<Target>,
   options?: GridSearchOptions<Estimator, NoInfer<Target>>,
 ): Promise<GridSearch<Estimator, Target>>;
 export async function gridSearch(
   estimator: Tunable,
-  X: MatrixInput,
+  X: unknown,
   y: unknown,
   options?: unknown,
-): Promise<GridSearch> {
+): Promise<GridSearch<Tunable, Label, unknown>> {
   const call = readCall<SearchSettings>("gridSearch", estimator, X, y, options, SEARCH_RULES);
-  const givenCells = call.settings.grid && readGrid(call, call.settings.grid);
-  const plan = await withFolds(call);
-  const first = call.settings.grid ?? (await defaultGrid(plan));
-  const cells = givenCells ?? readGrid(plan, first);
-  const widenings = givenCells ? 0 : MOST_WIDENINGS;
-  const report = progressMeter(
-    [cells.length * plan.folds.length, ...Array(widenings).fill(WIDENING_WORK), REFIT_WORK],
-    plan.settings.onProgress,
-  );
+  const { dataset, settings } = call;
+  // The grid is copied, and checked, before this returns.
+  const given =
+    settings.grid &&
+    Object.fromEntries(
+      Object.entries(settings.grid).map(([name, values]) => [
+        name,
+        isList(values) ? Array.from(values) : values,
+      ]),
+    );
+  const cellCount = given ? readGrid(call, given).length : 0;
+  let plan = await withFolds(call);
+  const mayBalance = !given && dataset.classes && !dataset.tagSets && !settings.given.includes("classWeight");
+  const searchWork = (cellCount || DEFAULT_CELLS) * plan.folds.length;
+  const report = progressMeter([searchWork, mayBalance ? WIDENING_WORK : 0, REFIT_WORK], settings.onProgress);
+  const widenings = given ? 0 : MOST_WIDENINGS;
 
-  let tried = await tryGrid(plan, first, cells, (progress) => report(0, progress));
-  let grid = first as Axes | undefined;
-  for (let round = 1; round <= widenings; round++) {
-    grid &&= await nextGrid(plan, grid, tried);
-    if (grid)
-      tried = await tryGrid(plan, grid, readGrid(plan, grid), (progress) => report(round, progress), tried);
-    else report(round, { fraction: 1, iterations: 0, violation: 0 });
+  let tried = await search(plan, given ?? (await defaultGrid(plan)), widenings, (progress) =>
+    report(0, progress),
+  );
+  let baseline = await baselineOf(plan);
+  const { score } = rank(plan, tried)[0]?.result ?? { score: NaN };
+  // A rare class that lies among the others also leaves no margin at any ν, until the classes weigh the same.
+  const lacksMargin =
+    Number.isNaN(score) && tried.some(({ result }) => result.error?.code === "not-separable");
+  const rebalanced = Boolean(mayBalance && !settings.scoring && !beats(plan, score, baseline));
+  if (rebalanced) {
+    plan = { ...plan, scorer: scorerOf("balanced-accuracy", plan.truth) };
+    baseline = await baselineOf(plan);
   }
-  const [best, data] = await refit(plan, tried, (progress) => report(widenings + 1, progress));
-  const model = await modelOf<GridSearch["model"]>(estimator as ModelClass, data);
-  return { best, results: tried.map(({ result }) => result), model };
+  if (rebalanced || (mayBalance && lacksMargin))
+    tried = await search(plan, await balancedGrid(plan), widenings, (progress) => report(1, progress));
+  report(1, DONE);
+  const [best, data] = await refit(plan, tried, (progress) => report(2, progress));
+  const model = await modelOf(estimator as ModelClass, data);
+  return { best, results: tried.map(({ result }) => result), model, baseline, rebalanced };
 }

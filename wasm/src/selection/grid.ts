@@ -7,7 +7,7 @@ import type { Cell } from "./cells.ts";
 import type { Call } from "./plan.ts";
 
 /** The options that a grid can vary, besides an estimator's own parameters. */
-const SEARCHABLE = ["gamma", "degree", "coef0", "kernel", "scaling", "classWeight", "tol"];
+const SEARCHABLE = ["gamma", "degree", "coef0", "kernel", "scaling", "classWeight", "tol", "text"];
 
 export type AnyGrid = Readonly<Record<string, ArrayLike<unknown> | undefined>>;
 

@@ -4,15 +4,16 @@ import type { Progress } from "../common/types.ts";
 import type { Outcome, PredictorOutput } from "../engine/native.ts";
 import { runJob } from "../jobs/dispatch.ts";
 import { progressMeter } from "../jobs/progress.ts";
+import { decisions, firstLargest } from "../prediction/answers.ts";
 import { evaluateRows } from "../prediction/evaluate.ts";
 import type { ModelData } from "../prediction/model-data.ts";
-import type { Dataset } from "../training/dataset.ts";
+import type { Dataset } from "../training/estimator.ts";
 import { explainFailure } from "../training/failures.ts";
-import { solverData } from "../training/prepare.ts";
-import { specOf } from "../training/spec.ts";
+import { encoded, leaveOut, solverData } from "../training/prepare.ts";
+import { foldSpec, specOf } from "../training/spec.ts";
 import { trainPath } from "../training/train.ts";
 import { checkDefaultTube } from "../training/tube.ts";
-import { type Cell, leaveOut, paths } from "./cells.ts";
+import { type Cell, groupedBy, paths } from "./cells.ts";
 import type { Plan } from "./plan.ts";
 import type { HeldOut } from "./scoring.ts";
 
@@ -26,49 +27,52 @@ export interface Trial {
 
 type Recorder = (cell: Cell, fold: number, outcome: HeldOut | SvmError) => void;
 
-/** The scores with the class of each row: the first with the largest. */
-function decide(classScores: Float64Array, classCount: number): HeldOut {
-  const predicted = new Float64Array(classScores.length / classCount).map((_, row) => {
-    let best = 0;
-    for (let c = 1; c < classCount; c++)
-      if (classScores[row * classCount + c] > classScores[row * classCount + best]) best = c;
-    return best;
-  });
-  return { predicted, classScores };
-}
+/** One class as two: the anomalies, and then the ordinary rows. */
+const ofNovelty = (f: Float64Array, cutoff = 0): HeldOut => ({
+  predicted: f.map((value) => Number(value >= cutoff)),
+  classScores: new Float64Array(2 * f.length).map((_, at) => (at % 2 ? 1 : -1) * (f[at >> 1] - cutoff)),
+});
 
 /** The solver evaluates the held-out rows itself, and no model is made. */
 async function predictInSolver(
-  { dataset, settings, folds }: Plan,
+  { dataset, truth, settings, folds }: Plan,
   trial: Trial,
   record: Recorder,
 ): Promise<void> {
-  const classCount = trial.withClassScores ? dataset.classes?.length : undefined;
-  const want = classCount ? ("classScores" as const) : ("predictions" as const);
+  const { classes, tagSets } = dataset;
+  const want = classes && (trial.withClassScores || tagSets) ? "classScores" : "predictions";
   function read({ failure, heldOut }: Outcome, cell: Cell): HeldOut | SvmError {
     if (failure || !heldOut?.every(Number.isFinite))
       return explainFailure(failure ?? { code: "overflow", pair: 0 }, dataset, cell.settings);
-    return classCount ? decide(heldOut, classCount) : { predicted: heldOut };
+    if (!classes || want === "predictions")
+      return truth.classes && !classes ? ofNovelty(heldOut) : { predicted: heldOut };
+    const predicted = tagSets
+      ? heldOut.map((f) => Number(f > 0))
+      : firstLargest(heldOut, [...classes.keys()]);
+    return { predicted, classScores: trial.withClassScores ? heldOut : undefined };
   }
 
-  // A kernel function on scaled or filled rows gives each fold a matrix of its own. Otherwise, one job serves all.
-  const apart = typeof settings.kernel === "function" && (settings.scaling || dataset.hasGaps);
-  const batches = apart ? folds.map((_, fold) => [fold]) : [[...folds.keys()]];
+  // Texts, and a kernel function on scaled or filled rows, give each fold a matrix of its own. Otherwise, one job serves all.
+  const apart =
+    dataset.texts || (typeof settings.kernel === "function" && (settings.scaling || dataset.hasGaps));
+  const batches = groupedBy(paths(trial.cells), ([{ settings }]) => JSON.stringify(settings.text)).flatMap(
+    (own) => (apart ? folds.map((_, fold) => [fold]) : [[...folds.keys()]]).map((batch) => ({ own, batch })),
+  );
   const report = progressMeter(
     batches.map(() => 1),
     trial.onProgress,
   );
-  for (const [number, batch] of batches.entries()) {
-    const part = apart ? leaveOut(dataset, folds[batch[0]]) : dataset;
+  for (const [number, { own, batch }] of batches.entries()) {
+    const part = apart ? await encoded(leaveOut(dataset, folds[batch[0]]), own[0][0].settings) : dataset;
     const { data } = await solverData(part, settings);
-    const units = paths(trial.cells).flatMap((path) => {
+    const units = own.flatMap((path) => {
       const spec = specOf(
         { ...dataset, classWeight: path[0].classWeight },
         path.map((cell) => cell.settings),
       );
-      const cost = dataset.estimator.cost(dataset.X, spec) * path.length;
+      const cost = dataset.estimator.cost(part.X, spec) * path.length;
       return batch.map((fold) => ({
-        spec: { ...spec, heldOut: { rows: folds[fold], want } },
+        spec: foldSpec(spec, part.X.rows, folds[fold], want),
         cost,
         path,
         fold,
@@ -87,13 +91,15 @@ async function predictInSolver(
       },
     });
     // A worker may have borrowed the rows.
-    dataset.X = part.X;
+    if (!dataset.texts) dataset.X = part.X;
   }
 }
 
 /** The dataset without one fold, and without any class that goes with it. Also the old number of each class. */
 function trainingPart({ dataset, folds, settings }: Plan, fold: number): { part: Dataset; kept: number[] } {
-  const { targets, sampleWeight, classes = [] } = leaveOut(dataset, folds[fold]);
+  const part = leaveOut(dataset, folds[fold]);
+  const { targets, sampleWeight, classes = [], tagSets } = part;
+  if (tagSets || !targets) return { part, kept: [...classes.keys()] };
   const kept = [...new Set(targets?.filter((_, row) => sampleWeight?.[row]))].sort((a, b) => a - b);
   if (kept.length < 2) throw explainFailure({ code: "single-class", pair: 0 }, dataset, settings);
   const numbers = classes.map((_, old) => kept.indexOf(old));
@@ -101,37 +107,45 @@ function trainingPart({ dataset, folds, settings }: Plan, fold: number): { part:
     targets: targets?.map((old) => numbers[old] ?? -1),
     classes: kept.map((old) => classes[old]),
   };
-  return { part: { ...dataset, sampleWeight, ...renumbered }, kept };
+  return { part: { ...part, ...renumbered }, kept };
 }
 
-/** What a calibrated model says of some rows. The classes that it never saw get zeros. */
+/** What a calibrated model says of some rows. The classes that it never saw get the least score that there is. */
 async function predictWith(
   model: ModelData,
-  { X }: Dataset,
+  { X, texts }: Dataset,
   rows: Int32Array,
   kept: number[],
   { dataset, settings }: Plan,
 ): Promise<HeldOut> {
-  const classCount = dataset.classes?.length ?? 0;
-  async function table(output: PredictorOutput): Promise<Float64Array> {
-    const [own, all] = [
-      await evaluateRows(model, X, rows, output, settings.signal),
-      allocate(rows.length * classCount),
-    ];
+  const { classes } = dataset;
+  const evaluate = (output: PredictorOutput) =>
+    evaluateRows(model, texts?.strings ?? X, rows, output, settings.signal);
+  if (!classes) return ofNovelty(await evaluate("decisionValues"), model.cutoffs?.[0]);
+  const probabilities = model.sigmoids && (await evaluate("probabilities"));
+  const scores = probabilities && !model.classWeights ? probabilities : await evaluate("classScores");
+  const decided = decisions.read(model.cutoffs ? await evaluate("decisionValues") : scores, {
+    rejectBelow: -Infinity,
+    ...model,
+  });
+  const widened = (own: Float64Array): Float64Array => {
+    const all = allocate(rows.length * classes.length).fill(probabilities ? 0 : -Number.MAX_VALUE);
     for (let row = 0, at = 0; row < rows.length; row++)
-      for (const old of kept) all[row * classCount + old] = own[at++];
+      for (const old of kept) all[row * classes.length + old] = own[at++];
     return all;
-  }
-  const probabilities = await table("probabilities");
+  };
   return {
-    ...decide(model.classWeights ? await table("classScores") : probabilities, classCount),
-    probabilities,
+    predicted: model.multilabel ? decided : decided.map((number) => kept[number] ?? -1),
+    classScores: widened(scores),
+    probabilities: probabilities && widened(probabilities),
   };
 }
 
-/** Probabilities decide the labels, so each fold needs whole models, calibrated on folds of their own. */
+/** Probabilities or cut-offs decide the labels, so each fold needs whole models, calibrated on folds of their own. */
 async function predictCalibrated(plan: Plan, trial: Trial, record: Recorder): Promise<void> {
-  const runs = paths(trial.cells).flatMap((path) => plan.folds.map((rows, fold) => ({ path, rows, fold })));
+  const runs = paths(trial.cells).flatMap((path) =>
+    plan.folds.map(({ test: rows }, fold) => ({ path, rows, fold })),
+  );
   const report = progressMeter(
     runs.map(({ path }) => path.length),
     trial.onProgress,
@@ -165,5 +179,10 @@ export function predictHeldOut(plan: Plan, trial: Trial): Promise<void> {
     found.delete(cell);
     trial.onCell(cell, outcomes.find((one) => one instanceof SvmError) ?? (outcomes as HeldOut[]));
   };
-  return (settings.probability ? predictCalibrated : predictInSolver)(plan, trial, record);
+  const { probability, threshold, reject, falseAlarms } = settings;
+  return (probability || threshold || reject || falseAlarms ? predictCalibrated : predictInSolver)(
+    plan,
+    trial,
+    record,
+  );
 }

@@ -4,28 +4,39 @@ import type { Label } from "../common/types.ts";
 import { invalidOption, type Rule } from "../input/options.ts";
 import { plain, plainRows } from "../input/rows.ts";
 import { perClassMetrics } from "../metrics/per-class.ts";
-import { traceRoc } from "../metrics/roc.ts";
-import { accuracy, mae, mean, meanOf, mse, r2 } from "../metrics/scores.ts";
+import { type RocCurve, traceRoc } from "../metrics/roc.ts";
+import { accuracy, mae, mean, meanOf, microF1, mse, r2 } from "../metrics/scores.ts";
+import { labelsOf, type Prediction } from "../prediction/answers.ts";
+import type { Dataset } from "../training/estimator.ts";
 
-export type ClassScoring = "accuracy" | "balanced-accuracy" | "f1" | "f1-macro" | "roc-auc" | "log-loss";
+export type ClassScoring =
+  | "accuracy"
+  | "balanced-accuracy"
+  | "f1"
+  | "f1-macro"
+  | "f1-micro"
+  | "roc-auc"
+  | "average-precision"
+  | "log-loss";
 export type RegressionScoring = "r2" | "mse" | "mae";
 
 /** Scores one fold, and larger is better. NaN means that the fold has no score. */
-export type ScoringFunction<Target extends Label = Label> = (
+export type ScoringFunction<Target = Label, Answer = Target> = (
   yTrue: Target[],
-  yPred: Target[],
+  yPred: Answer[],
   more: {
     sampleWeight?: number[];
-    classes?: readonly Target[];
+    classes?: readonly (Target extends (infer Tag)[] ? Tag : Target)[];
     classScores?: number[][];
     probabilities?: number[][];
   },
 ) => number;
 
-export type Scoring = ClassScoring | RegressionScoring | ScoringFunction;
+export type Scoring = ClassScoring | RegressionScoring | ScoringFunction<Prediction>;
 
-/** What models said of some rows that they did not see. Classes are numbers, and the tables run row by row. */
+/** What models said of some rows that they did not see. The tables run row by row. */
 export interface HeldOut {
+  /** Quantities, or `decisions`. */
   readonly predicted: Float64Array;
   readonly classScores?: Float64Array;
   readonly probabilities?: Float64Array;
@@ -36,6 +47,8 @@ export interface Scored extends HeldOut {
   readonly truth: Float64Array;
   readonly weights?: Float64Array;
   readonly classes?: readonly Label[];
+  /** `truth` then has a 1 or a 0 for each tag. */
+  readonly multilabel?: boolean;
 }
 
 export interface Scorer {
@@ -43,6 +56,8 @@ export interface Scorer {
   score(rows: Scored): number;
   readonly lessIsBetter?: boolean;
   readonly needsClassScores?: boolean;
+  /** The answer that scores best with no X, where that is not the commonest class or the mean. */
+  readonly bestConstant?: "positive" | "median";
 }
 
 const ofPredictions =
@@ -53,15 +68,34 @@ const ofPredictions =
 const metricsOf = ({ truth, predicted, classes = [], weights }: Scored) =>
   perClassMetrics(truth, predicted, classes.length, weights);
 
-/** For more than two classes, the mean over those that occur of each one's area against the rest. */
-function rocArea({ truth, classes = [], classScores, probabilities, weights }: Scored): number {
-  const table = (probabilities ?? classScores) as Float64Array;
-  const areaOf = (positive: number): number[] => {
-    const scores = truth.map((_, row) => table[row * classes.length + positive]);
-    const curve = traceRoc((row) => truth[row] === positive, scores, weights);
-    return curve ? [curve.auc] : [];
+/** The mean of some area over the classes that occur, each against the rest. Of two, the later one alone. */
+const meanArea =
+  (areaOf: (curve: RocCurve, positiveShare: number) => number): Scorer["score"] =>
+  ({ truth, classes = [], classScores, probabilities, weights }) => {
+    const table = (probabilities ?? classScores) as Float64Array;
+    const areas = (positive: number): number[] => {
+      const isPositive = (row: number): boolean => truth[row] === positive;
+      const curve = traceRoc(
+        isPositive,
+        truth.map((_, row) => table[row * classes.length + positive]),
+        weights,
+      );
+      return curve
+        ? [
+            areaOf(
+              curve,
+              meanOf(truth.length, (row) => Number(isPositive(row)), weights),
+            ),
+          ]
+        : [];
+    };
+    return mean((classes.length === 2 ? [1] : [...classes.keys()]).flatMap(areas));
   };
-  return mean((classes.length === 2 ? [1] : [...classes.keys()]).flatMap(areaOf));
+
+/** Σ precision × the rise in recall, over the thresholds. */
+function averagePrecision({ fpr, tpr }: RocCurve, share: number): number {
+  const precision = (at: number): number => (share * tpr[at]) / (share * tpr[at] + (1 - share) * fpr[at]);
+  return tpr.reduce((sum, recall, at) => sum + (recall - tpr[at - 1]) * precision(at));
 }
 
 function logLoss({ truth, classes = [], probabilities, weights }: Scored): number {
@@ -75,24 +109,75 @@ const CLASS_SCORERS: Record<ClassScoring, Scorer> = {
   "balanced-accuracy": {
     score: (rows) => mean(metricsOf(rows).flatMap((own) => (own?.support ? own.recall : []))),
   },
-  f1: { score: (rows) => metricsOf(rows)[1]?.f1 ?? NaN },
+  f1: { score: (rows) => metricsOf(rows)[1]?.f1 ?? NaN, bestConstant: "positive" },
   "f1-macro": { score: (rows) => mean(metricsOf(rows).flatMap((own) => own?.f1 ?? [])) },
-  "roc-auc": { score: rocArea, needsClassScores: true },
+  "f1-micro": { score: ofPredictions(accuracy) },
+  "roc-auc": { score: meanArea(({ auc }) => auc), needsClassScores: true },
+  "average-precision": { score: meanArea(averagePrecision), needsClassScores: true },
   "log-loss": { score: logLoss, lessIsBetter: true },
 };
+
+/** One tag as two classes. */
+function tagOf(
+  { truth, predicted, classScores, probabilities, weights, classes = [] }: Scored,
+  tag: number,
+): Scored {
+  const column = (table: Float64Array) =>
+    new Float64Array(table.length / classes.length).map((_, row) => table[row * classes.length + tag]);
+  const bothSides = (own: Float64Array) =>
+    new Float64Array(2 * own.length).map((_, at) => (at % 2 ? own[at >> 1] : 1 - own[at >> 1]));
+  const [scores, chances] = [classScores, probabilities].map((table) => table && bothSides(column(table)));
+  return {
+    truth: column(truth),
+    predicted: column(predicted),
+    classScores: scores,
+    probabilities: chances,
+    weights,
+    classes: [0, 1],
+  };
+}
+
+/** For tags, accuracy is of whole rows and F1 may be of all tags together. The rest are means over the tags that have a score. */
+function tagScorer(name: ClassScoring): Scorer {
+  const ofLists = (score: typeof microF1): Scorer => ({
+    score: ({ truth, predicted, classes = [], weights }) =>
+      score(
+        ...([truth, predicted].map((flags) => labelsOf(flags, classes, true)) as [Label[][], Label[][]]),
+        weights,
+      ),
+  });
+  if (name === "f1-micro") return ofLists(microF1);
+  if (name === "accuracy")
+    return ofLists((a, b, weights) =>
+      meanOf(a.length, (row) => Number(JSON.stringify(a[row]) === JSON.stringify(b[row])), weights),
+    );
+  const { score, ...traits } = CLASS_SCORERS[name === "f1-macro" ? "f1" : name];
+  const scores = (rows: Scored): number[] => (rows.classes ?? []).map((_, tag) => score(tagOf(rows, tag)));
+  return { ...traits, score: (rows) => mean(scores(rows).filter((own) => !Number.isNaN(own))) };
+}
 
 const REGRESSION_SCORERS: Record<RegressionScoring, Scorer> = {
   // One row has no variance to explain.
   r2: { score: (rows) => (rows.truth.length < 2 ? NaN : ofPredictions(r2)(rows)) },
   mse: { score: ofPredictions(mse), lessIsBetter: true },
-  mae: { score: ofPredictions(mae), lessIsBetter: true },
+  mae: { score: ofPredictions(mae), lessIsBetter: true, bestConstant: "median" },
 };
 
-export const labelsOf = (values: Float64Array, classes?: readonly Label[]): Label[] =>
-  classes ? plain(values).map((number) => classes[number]) : plain(values);
+/** Labels for `decisions`, and quantities as they are. NaN is `null`. */
+export const answersOf = (
+  values: Float64Array,
+  classes?: readonly Label[],
+  multilabel?: boolean,
+): Prediction[] =>
+  classes
+    ? labelsOf(values, classes, multilabel)
+    : plain(values).map((value) => (Number.isNaN(value) ? null : value));
 
-function callScoring(scoring: ScoringFunction, rows: Scored): number {
-  const { truth, predicted, classes, weights, classScores, probabilities } = rows;
+function callScoring(scoring: ScoringFunction<Prediction>, rows: Scored): number {
+  const { classes, multilabel, weights, classScores, probabilities } = rows;
+  const [truth, predicted] = [rows.truth, rows.predicted].map((values) =>
+    answersOf(values, classes, multilabel),
+  );
   const asRows = (table?: Float64Array) =>
     table && plainRows(table, truth.length, table.length / truth.length);
   const more = {
@@ -101,23 +186,30 @@ function callScoring(scoring: ScoringFunction, rows: Scored): number {
     classScores: asRows(classScores),
     probabilities: asRows(probabilities),
   };
-  const score = scoring(labelsOf(truth, classes), labelsOf(predicted, classes), more);
+  const score = scoring(truth, predicted, more);
   if (typeof score === "number") return score;
   throw invalidOption("scoring", `The scoring function returned ${show(score)}, but must return a number.`);
 }
 
-export function scoringRule(classifies: boolean): Rule {
-  const names = Object.keys(classifies ? CLASS_SCORERS : REGRESSION_SCORERS);
+export function scoringRule(task: "class" | "quantity" | "novelty"): Rule {
+  const all = Object.keys(task === "quantity" ? REGRESSION_SCORERS : CLASS_SCORERS);
+  const names = all.filter((name) => task !== "novelty" || name !== "log-loss");
   return [v.union([v.picklist(names), v.function()]), `${names.map(show).join(", ")} or a function`];
 }
 
-export function scorerOf(scoring: Scoring | undefined, classes: readonly Label[] | undefined): Scorer {
+export function scorerOf(scoring: Scoring | undefined, { classes, tagSets }: Dataset): Scorer {
   if (typeof scoring === "function")
     return { score: (rows) => callScoring(scoring, rows), needsClassScores: true };
   if (!classes) return REGRESSION_SCORERS[(scoring ?? "r2") as RegressionScoring];
-  if (scoring === "f1" && classes.length > 2)
-    throw invalidOption("scoring", `"f1" is for two classes, and y has ${classes.length}.`, {
-      remedy: 'Use "f1-macro".',
-    });
-  return CLASS_SCORERS[(scoring ?? "accuracy") as ClassScoring];
+  if (scoring === "f1" && (classes.length > 2 || tagSets))
+    throw invalidOption(
+      "scoring",
+      `"f1" is for two classes, and y has ${tagSets ? "tags" : classes.length}.`,
+      {
+        remedy: 'Use "f1-macro".',
+      },
+    );
+  return tagSets
+    ? tagScorer((scoring ?? "f1-micro") as ClassScoring)
+    : CLASS_SCORERS[(scoring ?? "accuracy") as ClassScoring];
 }

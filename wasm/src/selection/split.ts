@@ -1,11 +1,14 @@
 import * as v from "valibot";
+import { atOnce } from "../common/steps.ts";
 import type { FlatMatrix, Label, MatrixInput, SparseMatrix } from "../common/types.ts";
+import { holdsTexts, readTexts } from "../features/input.ts";
 import { readMatrix } from "../input/matrix.ts";
 import { BOOLEAN, checkOptions, invalidOption, type Rules, SEED } from "../input/options.ts";
-import { plainRows, rowsWhere, selectRows } from "../input/rows.ts";
-import { checkLabels } from "../input/targets.ts";
+import { plainRows, rowsFrom, rowsWhere, selectRows } from "../input/rows.ts";
+import { checkLabels, checkTags, compareLabels, holdsTags, numberLabels } from "../input/targets.ts";
 import { isList, positive, wholeFrom } from "../input/values.ts";
-import { shuffledClasses } from "../training/folds.ts";
+import { readGroups } from "../training/folding.ts";
+import { placeGroups, shuffledClasses } from "../training/folds.ts";
 
 export interface SplitOptions {
   /** A share of the rows, rounded up, or else their number. @default 0.25 */
@@ -14,13 +17,24 @@ export interface SplitOptions {
   seed?: number | undefined;
   /** Keeps each class's share the same in both parts. By default it does unless y holds fractions, or numbers that mostly differ. */
   stratify?: boolean | undefined;
+  /** `false` tests the last rows, as for a series in time. @default true */
+  shuffle?: boolean | undefined;
   /** A key for each row. Rows with one key stay on one side, so `testSize` is met only roughly. */
   groups?: ArrayLike<Label> | undefined;
 }
 
-export interface SplitPart<Input extends MatrixInput, L extends Label> {
+export interface SplitPart<
+  Input extends MatrixInput | readonly string[],
+  L extends Label | readonly Label[],
+> {
   /** A copy, in the form that was given. */
-  X: Input extends SparseMatrix ? SparseMatrix : Input extends FlatMatrix ? FlatMatrix : number[][];
+  X: Input extends readonly string[]
+    ? string[]
+    : Input extends SparseMatrix
+      ? SparseMatrix
+      : Input extends FlatMatrix
+        ? FlatMatrix
+        : number[][];
   y: L[];
   /** The number of each row in the whole, ascending. */
   rows: number[];
@@ -33,6 +47,7 @@ const RULES: Rules = {
   ],
   seed: SEED,
   stratify: BOOLEAN,
+  shuffle: BOOLEAN,
   groups: [v.custom(isList), "an array with a key for each row"],
 };
 
@@ -58,65 +73,81 @@ function quotas(sizes: number[], rows: number, testRows: number): number[] {
   return counts;
 }
 
+/** 1 for each row to test, and 0 for each to train on. */
+function chooseTests(
+  labels: Label[],
+  testRows: number,
+  { seed = 0, stratify, shuffle, groups }: SplitOptions,
+): ArrayLike<number> {
+  const rows = labels.length;
+  if (shuffle === false) {
+    if (stratify || groups)
+      throw invalidOption(
+        "shuffle",
+        "shuffle: false tests the last rows, so it does not go with stratify or groups.",
+      );
+    return labels.map((_, row) => Number(row >= rows - testRows));
+  }
+  const classOf = (stratify ?? looksLikeClasses(labels)) ? numberLabels(labels).numbers : undefined;
+  if (groups) {
+    const numbers = readGroups(groups, rows, "groups").groups;
+    const sides = atOnce(
+      placeGroups(numbers, { rows, classOf }, [1 - testRows / rows, testRows / rows], seed),
+    );
+    return numbers.map((group) => sides[group]);
+  }
+  const [classes, inTest] = [atOnce(shuffledClasses(rowsFrom(0, rows), classOf, seed)), new Uint8Array(rows)];
+  const sizes = classes.map((members) => members.length);
+  for (const [at, count] of quotas(sizes, rows, testRows).entries())
+    for (const row of classes[at].slice(0, count)) inTest[row] = 1;
+  return inTest;
+}
+
+/** How many rows X has, and a function that copies some of them in the form that was given. */
+function openRows(X: MatrixInput | readonly string[]): [rows: number, copy: (rows: number[]) => unknown] {
+  if (holdsTexts(X)) {
+    const texts = readTexts(X);
+    return [texts.length, (rows) => rows.map((row) => texts[row])];
+  }
+  // Gaps stay gaps, for a fit to fill.
+  const matrix = readMatrix(X, () => NaN);
+  function copy(rows: number[]): unknown {
+    const { values: data, columns, indptr, indices } = selectRows(matrix, rows);
+    return Array.isArray(X)
+      ? plainRows(data, rows.length, columns)
+      : { ...(indptr && { indptr, indices }), data, columns };
+  }
+  return [matrix.rows, copy];
+}
+
 /**
  * Sets some rows aside for testing, chosen at random within each class.
  * @example
  * const { train, test } = trainTestSplit(X, y, { testSize: 0.2, seed: 1 });
  * const accuracy = (await SVC.fit(train.X, train.y)).score(test.X, test.y);
  */
-export function trainTestSplit<Input extends MatrixInput, L extends Label>(
+export function trainTestSplit<
+  Input extends MatrixInput | readonly string[],
+  L extends Label | readonly Label[],
+>(
   X: Input,
   y: ArrayLike<L>,
   options?: SplitOptions,
 ): { train: SplitPart<Input, L>; test: SplitPart<Input, L> } {
-  const {
-    testSize = 0.25,
-    seed = 0,
-    stratify,
-    groups,
-  } = checkOptions<SplitOptions>(options, RULES, "trainTestSplit");
-  // Gaps stay gaps, for a fit to fill.
-  const matrix = readMatrix(X, () => NaN);
-  const labels = Array.from(checkLabels(y, matrix.rows)) as L[];
+  const { testSize = 0.25, ...choice } = checkOptions<SplitOptions>(options, RULES, "trainTestSplit");
+  const [count, copy] = openRows(X);
+  const tags = holdsTags(y) ? checkTags(y, count).map((own) => [...own]) : undefined;
+  // Each different set of tags is a class.
+  const labels =
+    tags?.map((own) => JSON.stringify(own.toSorted(compareLabels))) ?? Array.from(checkLabels(y, count));
   // 0.07 × 100 is a hair over 7.
-  const testRows = testSize < 1 ? Math.ceil(testSize * matrix.rows * (1 - 1e-12)) : testSize;
-  if (testRows >= matrix.rows)
-    throw invalidOption(
-      "testSize",
-      `testSize ${testSize} leaves none of the ${matrix.rows} rows for training.`,
-    );
-
-  // Each group goes where its first row goes.
-  const keys = groups && checkLabels(groups, matrix.rows, undefined, "groups");
-  const firstRows = new Map<Label, number>();
-  const leaders = labels.map((_, row) => {
-    if (keys && !firstRows.has(keys[row])) firstRows.set(keys[row], row);
-    return keys ? (firstRows.get(keys[row]) as number) : row;
-  });
-  const drawn = rowsWhere(matrix.rows, (row) => leaders[row] === row);
-  if (drawn.length < 2)
-    throw invalidOption("groups", "groups puts every row in one group, which leaves none to train on.");
-  const testCount = Math.min(
-    Math.max(Math.round((testRows * drawn.length) / matrix.rows), 1),
-    drawn.length - 1,
-  );
-  const classes = shuffledClasses(drawn, (stratify ?? looksLikeClasses(labels)) ? labels : undefined, seed);
-  const inTest = new Uint8Array(matrix.rows);
-  quotas(
-    classes.map((members) => members.length),
-    drawn.length,
-    testCount,
-  ).forEach((count, at) => {
-    for (const row of classes[at].slice(0, count)) inTest[row] = 1;
-  });
-
+  const testRows = testSize < 1 ? Math.ceil(testSize * count * (1 - 1e-12)) : testSize;
+  if (testRows >= count)
+    throw invalidOption("testSize", `testSize ${testSize} leaves none of the ${count} rows for training.`);
+  const inTest = chooseTests(labels, testRows, choice);
   const [train, test] = [0, 1].map((side) => {
-    const rows = Array.from(rowsWhere(matrix.rows, (row) => inTest[leaders[row]] === side));
-    const { values: data, columns, indptr, indices } = selectRows(matrix, rows);
-    const part = Array.isArray(X)
-      ? plainRows(data, rows.length, columns)
-      : { ...(indptr && { indptr, indices }), data, columns };
-    return { X: part as SplitPart<Input, L>["X"], y: rows.map((row) => labels[row]), rows };
+    const rows = Array.from(rowsWhere(count, (row) => inTest[row] === side));
+    return { X: copy(rows), y: rows.map((row) => (tags ?? labels)[row]), rows } as SplitPart<Input, L>;
   });
   return { train, test };
 }

@@ -6,7 +6,7 @@ import { nextTurn } from "../engine/slices.ts";
 import { planSelection } from "../input/rows.ts";
 import { type Machine, type ModelData, summedWeights } from "../prediction/model-data.ts";
 import { renumberSupport } from "../prediction/support.ts";
-import type { Dataset } from "./dataset.ts";
+import type { Dataset } from "./estimator.ts";
 import type { Settings } from "./settings.ts";
 
 /** What a fit learnt besides its machines. */
@@ -16,6 +16,8 @@ export interface Learnt extends Pick<ModelData, "scaling" | "origin" | "fill" | 
   readonly foldTimedOut: boolean;
 }
 
+const RULE_OPTIONS = ["threshold", "reject", "falseAlarms", "coverage"] as const;
+
 function paramsOf(
   { estimator, classWeight }: Dataset,
   settings: Settings,
@@ -23,6 +25,7 @@ function paramsOf(
   only: FittedMachine | undefined,
 ): Params {
   const { kernel, degree, coef0, tol, scaling, missing, probability, seed } = settings;
+  const rules = RULE_OPTIONS.filter((name) => settings[name] !== undefined);
   const own = estimator.parameters.filter((name) => settings[name] !== undefined);
   return {
     kernel,
@@ -37,7 +40,9 @@ function paramsOf(
     ...(classWeight && {
       classWeight: classWeight === "balanced" ? classWeight : Object.fromEntries(classWeight),
     }),
-    ...(probability && { probability, seed }),
+    ...(probability && { probability }),
+    ...Object.fromEntries(rules.map((name) => [name, settings[name]])),
+    ...((probability || rules.length > 0) && { seed }),
   };
 }
 
@@ -106,7 +111,8 @@ export async function assemble(
     needsDouble,
     training: { rows: X.rows, support },
     oneVsRest: oneVsRest || undefined,
-    schema: settings.schema,
+    multilabel: dataset.tagSets && true,
+    schema: dataset.schema,
     supportVectors: await selectInTurns(rows, settings.kernel === "precomputed" ? [] : support, fill),
     machines,
   };

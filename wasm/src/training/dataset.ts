@@ -4,29 +4,30 @@ import { allocate, checkLimit, limits } from "../common/limits.ts";
 import { schemaWidth } from "../common/schema.ts";
 import type { ClassWeight, Label, MatrixInput } from "../common/types.ts";
 import type { Matrix } from "../engine/native.ts";
+import { holdsTexts, readTexts } from "../features/input.ts";
 import { openMatrix, readMatrix } from "../input/matrix.ts";
 import { invalidOption } from "../input/options.ts";
 import { denseRow } from "../input/rows.ts";
-import { checkLabels, compareLabels, listLabels, readNumbers, readSampleWeight } from "../input/targets.ts";
+import {
+  checkLabels,
+  compareLabels,
+  holdsTags,
+  listLabels,
+  numberLabels,
+  readNumbers,
+  readSampleWeight,
+} from "../input/targets.ts";
 import { isWeight } from "../input/values.ts";
-import type { Estimator } from "./estimator.ts";
+import type { Dataset, Estimator } from "./estimator.ts";
+import { readFolding } from "./folding.ts";
+import type { Rows } from "./folds.ts";
 import type { Settings } from "./settings.ts";
 
-/** The library's own validated copy of what is to be fitted. */
-export interface Dataset {
-  readonly estimator: Estimator;
-  /** Replaced when it comes back from a worker that borrowed it. */
-  X: Matrix;
-  /** Whether X holds NaN. Each fit fills its own copy, from the rows that it learns from. */
-  readonly hasGaps?: boolean;
-  /** A class number or a regression target for each row. −1 marks a row whose whole class has no weight. */
-  readonly targets?: Float64Array;
-  /** Those that have weight, sorted. */
-  readonly classes?: readonly Label[];
-  readonly sampleWeight?: Float64Array;
-  /** By label. */
-  readonly classWeight?: "balanced" | ReadonlyMap<Label, number>;
-}
+export const rowsOf = ({ X, classes, targets, sampleWeight }: Dataset): Rows => ({
+  rows: X.rows,
+  classOf: classes && targets,
+  sampleWeight,
+});
 
 /** Rounding to single precision leaves a symmetric matrix well within this share of its largest value. */
 const SYMMETRY_TOLERANCE = 1e-5;
@@ -120,30 +121,14 @@ export function readClassWeight(
 const USE_SVR = "To predict a quantity, use SVR.";
 const isFraction = (label: Label): boolean => typeof label === "number" && !Number.isInteger(label);
 
-/** Numbers the labels as they first appear. Small whole numbers, the usual kind, take a table in place of a hash. */
-function numberLabels(y: ArrayLike<Label>): { seen: Label[]; numbers: Float64Array } {
-  const [known, small] = [new Map<Label, number>(), new Int32Array(256).fill(-1)];
-  const numbers = new Float64Array(y.length);
-  for (let row = 0; row < y.length; row++) {
-    const label = y[row];
-    const place = typeof label === "number" && label === (label & 255) ? label & 255 : -1;
-    let number = place < 0 ? -1 : small[place];
-    if (number < 0) {
-      number = known.get(label) ?? known.size;
-      if (number === known.size) known.set(label, number);
-      if (place >= 0) small[place] = number;
-    }
-    numbers[row] = number;
-  }
-  return { seen: [...known.keys()], numbers };
-}
-
 /** A class with no weight is left out altogether, as its rows are. */
-function readClasses(
-  y: ArrayLike<Label>,
+export function readClasses(
+  given: unknown,
+  rows: number,
   weights: Float64Array | undefined,
   settings: Settings,
 ): Partial<Dataset> {
+  const y = checkLabels(given, rows);
   const { seen, numbers: targets } = numberLabels(y);
   checkLimit(seen.length, limits.classes, "classes in y", USE_SVR);
   const hasWeight = new Set(weights ? undefined : seen);
@@ -165,6 +150,12 @@ function readClasses(
       remedy: "For one class, use OneClassSVM.",
     });
   }
+  if (settings.threshold && classes.length > 2)
+    throw invalidOption(
+      "threshold",
+      `threshold is for two classes, or tags, and y has ${classes.length} classes.`,
+      { remedy: "To hold back doubtful answers, use reject." },
+    );
   if (settings.probability)
     checkLimit(y.length * classes.length, limits.values, "probabilities to calibrate", "Use fewer rows.");
   const ranks = seen.map((label) => classes.indexOf(label));
@@ -176,18 +167,50 @@ function readClasses(
   return { classes, targets, sampleWeight, classWeight };
 }
 
-export function readDataset(
+const forLinear = (what: string, { kind }: Estimator, linear: string): SvmError =>
+  new SvmError("invalid-data", `${what}, which ${kind} does not take.`, { remedy: `Use ${linear}.` });
+
+function readRows(
   estimator: Estimator,
-  input: MatrixInput,
-  y: unknown,
+  X: unknown,
   settings: Settings,
-): Dataset {
-  const { X, hasGaps } = readTrainingMatrix(input, settings);
+): Pick<Dataset, "X" | "hasGaps" | "texts"> {
+  if (!holdsTexts(X)) {
+    if (settings.text)
+      throw invalidOption("text", "text is for an X of strings.", {
+        remedy: "For a table, give it to readCsv.",
+      });
+    return readTrainingMatrix(X as MatrixInput, settings);
+  }
+  const linear = {
+    class: "LinearSVC",
+    quantity: "LinearSVR",
+    novelty: "LinearSVC, or rows from readRecords",
+  }[PREDICTS[estimator.kind]];
+  if (!estimator.readTexts) throw forLinear("X holds strings", estimator, linear);
+  checkLimit(X.length, limits.rows, "rows", "Use a sample of them.");
+  return {
+    X: { rows: X.length, columns: 0, values: new Float32Array() },
+    texts: estimator.readTexts(readTexts(X), settings),
+  };
+}
+
+export function readDataset(estimator: Estimator, input: unknown, y: unknown, settings: Settings): Dataset {
+  const { X, ...rest } = readRows(estimator, input, settings);
   const sampleWeight = readSampleWeight(settings.sampleWeight, X.rows);
-  const dataset = { estimator, X, hasGaps, sampleWeight };
+  const dataset = {
+    estimator,
+    X,
+    ...rest,
+    sampleWeight,
+    schema: settings.schema,
+    folding: readFolding(settings.folds, X.rows),
+  };
   switch (PREDICTS[estimator.kind]) {
     case "class": {
-      const labelled = readClasses(checkLabels(y, X.rows), sampleWeight, settings);
+      const read = holdsTags(y) ? estimator.readTags : readClasses;
+      if (!read) throw forLinear("y holds several tags for a row", estimator, "LinearSVC");
+      const labelled = read(y, X.rows, sampleWeight, settings);
       const weights = estimator.oneVsRest ? (labelled.classes?.length ?? 0) * X.columns : 0;
       checkLimit(weights, limits.values, "weights, one for each class and column", "Use fewer columns.");
       return { ...dataset, ...labelled };

@@ -2,7 +2,7 @@ import { SvmError, show } from "../common/errors.ts";
 import { PREDICTS } from "../common/kinds.ts";
 import type { Failure } from "../engine/native.ts";
 import { classPairs } from "../prediction/model-data.ts";
-import type { Dataset } from "./dataset.ts";
+import type { Dataset } from "./estimator.ts";
 import type { Settings } from "./settings.ts";
 
 /** What would make the numbers smaller, out of what this fit can still change. */

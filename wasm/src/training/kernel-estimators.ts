@@ -1,7 +1,7 @@
 /** The five formulations of LIBSVM. */
 import * as v from "valibot";
 import { binary } from "../../generated/kernel.ts";
-import { isClassifier } from "../common/kinds.ts";
+import { PREDICTS } from "../common/kinds.ts";
 import type { Formulation, Matrix } from "../engine/native.ts";
 import type { Rule, Rules } from "../input/options.ts";
 import { positive, wholeFrom } from "../input/values.ts";
@@ -15,6 +15,7 @@ import {
   orInfinity,
   POSITIVE,
   type Settings,
+  SHARE,
 } from "./settings.ts";
 
 function cost(X: Matrix, { kernel, path, maxSupportVectors }: Spec): number {
@@ -27,11 +28,17 @@ function cost(X: Matrix, { kernel, path, maxSupportVectors }: Spec): number {
   return pairwise * (1 + Math.min(10, Math.sqrt(path[0].C) / 10));
 }
 
-function kernelEstimator(kind: Formulation, own: Rules, rest?: Partial<Estimator>): Estimator {
+const RULES_BY_TASK = {
+  class: CLASSIFIER_RULES,
+  quantity: { coverage: SHARE },
+  novelty: { falseAlarms: SHARE },
+};
+
+function kernelEstimator(kind: Formulation, own: Rules, rest: Pick<Estimator, "grid" | "found">): Estimator {
   return {
     kind,
     binary,
-    rules: { ...own, ...(isClassifier(kind) && CLASSIFIER_RULES), ...KERNEL_RULES, ...COMMON_RULES },
+    rules: { ...own, ...RULES_BY_TASK[PREDICTS[kind]], ...KERNEL_RULES, ...COMMON_RULES },
     parameters: Object.keys(own) as (keyof Settings)[],
     pose: () => ({ formulation: kind }),
     cost,
@@ -83,4 +90,10 @@ export const nuSvr = kernelEstimator(
   },
 );
 
-export const oneClassSvm = kernelEstimator("OneClassSVM", { nu: NU });
+export const oneClassSvm = kernelEstimator(
+  "OneClassSVM",
+  { nu: NU },
+  {
+    grid: (scale, settings) => ({ nu: [0.01, 0.02, 0.05, 0.1, 0.2, 0.5], ...kernelAxes(scale, settings) }),
+  },
+);

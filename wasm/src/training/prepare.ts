@@ -7,12 +7,23 @@ import { invalidOption } from "../input/options.ts";
 import { filled } from "../input/rows.ts";
 import { runJob } from "../jobs/dispatch.ts";
 import { callKernel, kernelRows } from "../prediction/kernel-function.ts";
-import type { Dataset } from "./dataset.ts";
+import type { Dataset } from "./estimator.ts";
+import { type Fold, weightsIn } from "./folds.ts";
 import { DEFAULTS, type Settings } from "./settings.ts";
 import { specOf } from "./spec.ts";
 
 /** Kernel values worked out between looks at the clock. */
 const BATCH = 64;
+
+/** The dataset without one fold. Its rows keep their numbers. */
+export const leaveOut = (dataset: Dataset, fold: Fold): Dataset => ({
+  ...dataset,
+  sampleWeight: weightsIn(fold, dataset.X.rows, dataset.sampleWeight),
+});
+
+/** The dataset with its X, which texts get by the vocabulary of the rows that have weight. */
+export const encoded = (dataset: Dataset, settings: Settings, onShare?: (share: number) => void) =>
+  dataset.texts?.encode(dataset, settings, onShare) ?? dataset;
 
 /** What a fit with a built-in kernel would learn before it starts, such as `fill`, `scaling` and `gamma`. */
 export async function learnUnits(dataset: Dataset, settings: Settings): Promise<FitResult> {

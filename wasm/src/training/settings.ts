@@ -1,6 +1,13 @@
 import * as v from "valibot";
 import { schemaValidator } from "../common/schema.ts";
-import type { NuSVCOptions, Params, SVCOptions, SVROptions } from "../common/types.ts";
+import type {
+  LinearSVCOptions,
+  NuSVCOptions,
+  OneClassSVMOptions,
+  Params,
+  SVCOptions,
+  SVROptions,
+} from "../common/types.ts";
 import {
   BOOLEAN,
   CALLBACK,
@@ -17,6 +24,8 @@ import {
 import {
   finite,
   isObject,
+  isThreshold,
+  isWeight,
   KERNEL_NAMES,
   MOST_DEGREE,
   nonNegative,
@@ -24,6 +33,7 @@ import {
   SCALINGS,
   wholeFrom,
 } from "../input/values.ts";
+import { isFolds } from "./folding.ts";
 
 export const DEFAULTS = {
   kernel: "rbf",
@@ -42,7 +52,12 @@ export const DEFAULTS = {
   workers: Infinity,
 } as const;
 
-type AnyOptions = SVCOptions & NuSVCOptions & SVROptions & Pick<Params, "loss" | "penalty">;
+type AnyOptions = SVCOptions &
+  NuSVCOptions &
+  SVROptions &
+  OneClassSVMOptions &
+  Pick<Params, "loss" | "penalty"> &
+  Pick<LinearSVCOptions, "maxWeights" | "text">;
 
 /** Validated options, with the defaults filled in. */
 export type Settings = AnyOptions & {
@@ -56,6 +71,12 @@ export const orInfinity = (schema: v.GenericSchema) => v.union([schema, v.litera
 
 export const POSITIVE: Rule = [positive, "a finite number above 0"];
 export const NON_NEGATIVE: Rule = [nonNegative, "a finite number from 0"];
+
+export const COUNT: Rule = [orInfinity(wholeFrom(1)), "a whole number from 1, or Infinity"];
+export const SHARE: Rule = [
+  v.custom((share) => isWeight(share) && share > 0 && share < 1),
+  "a share between 0 and 1",
+];
 
 export const KERNEL_RULES: Rules = {
   kernel: [
@@ -74,6 +95,8 @@ export const CLASSIFIER_RULES: Rules = {
     '"balanced", a Map, or an object keyed by label',
   ],
   probability: BOOLEAN,
+  threshold: [v.custom(isThreshold), '{ recall } or { precision }, above 0 and at most 1, or "f1"'],
+  reject: SHARE,
 };
 
 /** What every estimator takes. */
@@ -82,11 +105,15 @@ export const COMMON_RULES: Rules = {
   scaling: /* @__PURE__ */ oneOf(...SCALINGS),
   missing: /* @__PURE__ */ oneOf("fill"),
   sampleWeight: WEIGHTS,
+  folds: [
+    v.custom(isFolds),
+    "a whole number from 2, a fold number for each row, { groups }, { forward, gap } or a list of { train, test }",
+  ],
   seed: SEED,
   warmStart: [v.custom(isObject), "an earlier model"],
   signal: SIGNAL,
   onProgress: CALLBACK,
-  maxIterations: [orInfinity(wholeFrom(1)), "a whole number from 1, or Infinity"],
+  maxIterations: COUNT,
   timeLimitMs: [orInfinity(positive), "a number above 0"],
   workers: WORKERS,
   schema: [schemaValidator, "the schema that readCsv gave"],
@@ -111,6 +138,11 @@ export function readSettings<Extra = unknown>(
           remedy: "Scale and fill the rows that it is made from.",
         });
   } else if (settings.schema) settings.missing = "fill";
-  settings.schema &&= structuredClone(settings.schema);
+  if (settings.threshold && settings.reject)
+    throw invalidOption("reject", "reject does not go with threshold.", { remedy: "Use one of them." });
+  // Otherwise f ranks a rare class badly.
+  if (settings.threshold) settings.classWeight ??= "balanced";
+  for (const option of ["schema", "text", "threshold"] as const)
+    settings[option] &&= structuredClone(settings[option]) as never;
   return settings;
 }

@@ -1,11 +1,11 @@
 import { isLinear } from "../common/kinds.ts";
-import type { Expansion, Penalty } from "../engine/native.ts";
+import type { Expansion, HeldOutValues, Penalty } from "../engine/native.ts";
 import { invalidOption } from "../input/options.ts";
 import { findData } from "../models/model.ts";
 import { nativeKernel } from "../prediction/evaluate.ts";
 import { contests, machineNumber } from "../prediction/model-data.ts";
-import type { Dataset } from "./dataset.ts";
-import type { Spec } from "./estimator.ts";
+import type { Dataset, Spec } from "./estimator.ts";
+import { type Fold, weightsIn } from "./folds.ts";
 import type { Settings } from "./settings.ts";
 
 const penaltyOf = ({ C, nu, epsilon }: Settings): Penalty => ({ C, nu, epsilon });
@@ -23,14 +23,12 @@ function budgetOf(path: readonly Settings[]): number {
 }
 
 /** The settings of a path differ only in their penalties. */
-export function specOf(
-  { estimator, classes, targets, sampleWeight, classWeight }: Dataset,
-  path: readonly Settings[],
-): Spec {
-  const [settings, classCount] = [path[0], classes?.length ?? 0];
+export function specOf(dataset: Dataset, path: readonly Settings[]): Spec {
+  const { estimator, classes, tagSets, targets, sampleWeight, classWeight } = dataset;
+  const [settings, classCount] = [path[0], (tagSets ?? classes)?.length ?? 0];
   return {
     classCount,
-    oneVsRest: estimator.oneVsRest && classCount > 2,
+    oneVsRest: estimator.oneVsRest && (classCount > 2 || tagSets !== undefined),
     targets: classes && sampleWeight ? targets?.map((target) => Math.max(0, target)) : targets,
     sampleWeight,
     classWeight:
@@ -44,32 +42,39 @@ export function specOf(
     tol: settings.tol,
     maxIterations: settings.maxIterations,
     maxSupportVectors: budgetOf(path),
-    ...estimator.pose(settings),
+    ...estimator.pose(settings, dataset),
   };
+}
+
+/** The spec of a fit that holds a fold out. */
+export function foldSpec(spec: Spec, rows: number, fold: Fold, want: HeldOutValues): Spec {
+  const sampleWeight = fold.train ? weightsIn(fold, rows, spec.sampleWeight) : spec.sampleWeight;
+  return { ...spec, sampleWeight, heldOut: { rows: fold.test, want } };
 }
 
 const COLD_START: Expansion = { support: new Int32Array(), coef: new Float64Array(), intercept: 0 };
 
 /** Where each machine starts: at the earlier model's for the same labels, if it has one. */
 export function readWarmStart(
-  { estimator, X, classes }: Dataset,
+  { estimator, X, classes, texts, schema }: Dataset,
   spec: Spec,
   model: unknown,
 ): Expansion[] | undefined {
   if (model === undefined) return undefined;
   const { kind } = estimator;
-  const earlier = findData(model);
+  const found = findData(model);
+  const earlier = found?.kind === kind && texts && schema ? texts.startFrom(found, schema) : found;
   const rows = earlier?.training?.support ?? [];
   if (isLinear(kind)) {
     if (earlier?.kind !== kind || earlier.columns !== X.columns)
       throw invalidOption("warmStart", `warmStart must be a ${kind} model of ${X.columns} columns.`);
-  } else if (earlier?.kind !== kind || earlier.training?.rows !== X.rows) {
+  } else if (earlier?.kind !== kind || (earlier.training?.rows ?? Infinity) > X.rows) {
     const given = earlier?.training
       ? `one that ${earlier.kind} fitted on ${earlier.training.rows}`
       : "something else";
     throw invalidOption(
       "warmStart",
-      `warmStart must be a model that ${kind} fitted on ${X.rows} rows, not ${given}.`,
+      `warmStart must be a model that ${kind} fitted on at most ${X.rows} rows, not ${given}.`,
     );
   }
   const startAt = (number: number): Expansion => {

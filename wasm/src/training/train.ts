@@ -1,26 +1,28 @@
-import type { SvmError } from "../common/errors.ts";
+import { SvmError } from "../common/errors.ts";
+import type { Progress } from "../common/types.ts";
 import type { FitResult } from "../engine/fit.ts";
 import { preparePrediction } from "../engine/predictors.ts";
 import { nextTurn } from "../engine/slices.ts";
 import { runJob } from "../jobs/dispatch.ts";
-import type { Unit } from "../jobs/job.ts";
+import type { Job, Unit } from "../jobs/job.ts";
 import { isWorthSpreading, threadCount } from "../jobs/plan.ts";
+import { progressMeter } from "../jobs/progress.ts";
 import { contests, type ModelData } from "../prediction/model-data.ts";
 import { assemble } from "./assemble.ts";
-import { Calibration } from "./calibrate.ts";
-import type { Dataset } from "./dataset.ts";
-import type { Spec } from "./estimator.ts";
+import { Calibration, isCalibrated } from "./calibrate.ts";
+import type { Dataset, Spec } from "./estimator.ts";
 import { explainFailure } from "./failures.ts";
-import { solverData } from "./prepare.ts";
+import type { Fold } from "./folds.ts";
+import { encoded, leaveOut, solverData } from "./prepare.ts";
 import type { Settings } from "./settings.ts";
-import { readWarmStart, specOf } from "./spec.ts";
+import { foldSpec, readWarmStart, specOf } from "./spec.ts";
 
 /** Splits the machines into runs of about equal cost. Neighbouring pairs share a class, and so kernel values. */
 function splitMachines(spec: Spec, cost: number, threads: number): Unit[] {
   if (threads < 2) return [{ spec, cost }];
   const sizes = new Float64Array(spec.classCount);
   for (const target of spec.targets ?? []) sizes[target]++;
-  const costs = contests(spec.classCount, spec.oneVsRest).map(([a, b]) =>
+  const costs = contests(spec.linear?.tags?.length ?? spec.classCount, spec.oneVsRest).map(([a, b]) =>
     a === undefined ? 1 : (sizes[a] + sizes[b]) ** 2,
   );
   const share = costs.reduce((sum, machineCost) => sum + machineCost) / threads;
@@ -42,31 +44,65 @@ export interface PathListener {
   onModel(step: number, model: ModelData): void | Promise<void>;
 }
 
+/** Encoding texts takes about this share of the time that fitting them does. */
+const ENCODING_WORK = 0.5;
+
+/** The model with what its held-out rows taught, or why they allow no such model. */
+async function calibrated(
+  model: ModelData,
+  step: number,
+  calibration: Calibration,
+  classWeights?: Float64Array,
+) {
+  const { probability } = model.params;
+  const scored = probability
+    ? { ...model, sigmoids: await calibration.sigmoids(step, model), classWeights }
+    : model;
+  try {
+    return { ...scored, ...(await calibration.rule(step, scored)) };
+  } catch (error) {
+    if (error instanceof SvmError) return error;
+    throw error;
+  }
+}
+
 /** Fits a model for each of some settings that differ only in their penalties. Each starts from the one before. */
 export async function trainPath(
-  dataset: Dataset,
+  given: Dataset,
   path: readonly Settings[],
   listener: PathListener,
 ): Promise<void> {
-  const [settings, spec] = [path[0], specOf(dataset, path)];
-  const warmStart = readWarmStart(dataset, spec, settings.warmStart);
+  const [settings, spec, { texts }] = [path[0], specOf(given, path), given];
   settings.signal?.throwIfAborted();
-  const { kind, binary } = dataset.estimator;
+  const { kind, binary } = given.estimator;
+  const calibration = isCalibrated(settings) ? await Calibration.plan(given, spec, settings) : undefined;
+  // Each fold of texts has a vocabulary of its own, and so a job.
+  const [shared, apart] = texts ? [[], calibration?.folds ?? []] : [calibration?.folds ?? [], []];
+  const report = progressMeter(
+    [1, ...apart.map(() => 1), ...(texts ? [ENCODING_WORK] : [])],
+    settings.onProgress,
+  );
+  const reportEncoding = (fraction: number) =>
+    report(apart.length + 1, { fraction, iterations: 0, violation: 0 });
+  const dataset = await encoded(given, settings, reportEncoding);
+  if (texts) reportEncoding(1);
+  const warmStart = readWarmStart(dataset, spec, settings.warmStart);
   await preparePrediction(kind, binary);
   const { data, scaling, fill } = await solverData(dataset, settings);
   const cost = dataset.estimator.cost(dataset.X, spec) * path.length;
   // Every part works the shared basis out for itself, and a time limit could stop them at different ones.
   const mayDisagree = spec.maxSupportVectors < Infinity && settings.timeLimitMs < Infinity;
-  const divisible = spec.classCount > 2 && isWorthSpreading(cost) && !mayDisagree;
+  const prunes = (settings.maxWeights ?? Infinity) < Infinity;
+  const divisible = spec.classCount > 2 && isWorthSpreading(cost) && !mayDisagree && !prunes;
   const parts = splitMachines(
     { ...spec, warmStart },
     cost,
     divisible ? await threadCount(data.X, settings.workers) : 1,
   );
-  const calibration = settings.probability ? await Calibration.plan(dataset, spec, settings.seed) : undefined;
-  const folds = (calibration?.folds ?? []).map(
-    (rows): Unit => ({ spec: { ...spec, heldOut: { rows, want: "pairValues" } }, cost }),
-  );
+  const unitOf = (fold: Fold): Unit => ({
+    spec: foldSpec(spec, given.X.rows, fold, (calibration as Calibration).want),
+    cost,
+  });
 
   const results: FitResult[] = [];
   const feasibleSteps = new Set(path.keys());
@@ -85,7 +121,26 @@ export async function trainPath(
         if (failure && feasibleSteps.delete(step))
           listener.onFailure(step, explainFailure(failure, dataset, path[step]));
   };
-  await runJob({ binary, data, units: [...parts, ...folds], settings, onResult });
+  const start = performance.now();
+  const run = (job: number, data: Job["data"], units: Unit[], first: number): Promise<void> => {
+    const timeLimitMs = settings.timeLimitMs - (job && performance.now() - start);
+    const onProgress = settings.onProgress && ((progress: Progress) => report(job, progress));
+    return runJob({
+      binary,
+      data,
+      units,
+      settings: { ...settings, timeLimitMs, onProgress },
+      onResult: (unit, result) => onResult(first + unit, result),
+    });
+  };
+  await run(0, data, [...parts, ...shared.map(unitOf)], 0);
+  for (const [number, fold] of apart.entries())
+    await run(
+      number + 1,
+      await encoded(leaveOut(given, fold), settings),
+      [unitOf(fold)],
+      parts.length + number,
+    );
 
   const learnt = {
     ...results[0],
@@ -94,16 +149,18 @@ export async function trainPath(
     oneVsRest: spec.oneVsRest,
     foldTimedOut,
   };
-  const classWeights = learnt.classWeight.some((weight, _, [first]) => weight !== first)
-    ? learnt.classWeight
-    : undefined;
+  const areEqual = learnt.classWeight.every((weight, _, [first]) => weight === (dataset.tagSets ? 1 : first));
   for (const step of feasibleSteps) {
     await nextTurn();
     const batches = results.flatMap((result) => result.machines[step]);
-    const model = await assemble(dataset, path[step], learnt, batches);
-    const sigmoids = await calibration?.sigmoids(step, model, settings.signal);
+    const whole = await assemble(dataset, path[step], learnt, batches);
+    const fitted = texts && prunes ? texts.withoutUnused(whole) : whole;
+    const model = calibration
+      ? await calibrated(fitted, step, calibration, areEqual ? undefined : learnt.classWeight)
+      : fitted;
     settings.signal?.throwIfAborted();
-    await listener.onModel(step, sigmoids ? { ...model, sigmoids, classWeights } : model);
+    if (model instanceof SvmError) listener.onFailure(step, model);
+    else await listener.onModel(step, model);
   }
 }
 

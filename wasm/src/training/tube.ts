@@ -1,5 +1,5 @@
 import { invalidOption } from "../input/options.ts";
-import type { Dataset } from "./dataset.ts";
+import type { Dataset } from "./estimator.ts";
 import type { Settings } from "./settings.ts";
 
 /** The `epsilon` and the `tol` to suggest, as shares of the range of y. */

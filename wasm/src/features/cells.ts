@@ -39,6 +39,13 @@ export function spellingKey(text: string): string {
   return lower.replace(/(.)\.$/, "$1");
 }
 
+/** A value as a file would hold it. An array or an object has no such form. */
+export function cellOf(value: unknown): string | undefined {
+  if (value === null || value === undefined) return "";
+  if (value instanceof Date) return value.toJSON()?.replace("T00:00:00.000Z", "") ?? String(value);
+  return typeof value === "object" || typeof value === "function" ? undefined : String(value);
+}
+
 /** Finds a text's place in a list: as it is written, or else by its one other spelling there. */
 export function finder(texts: readonly string[]): (text: string) => number | undefined {
   const exact = new Map(texts.map((text, place) => [text, place]));

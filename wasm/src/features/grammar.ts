@@ -1,4 +1,4 @@
-// What a cell means under a grammar. Nothing here guesses: that is in choose.ts.
+// What a cell means under a grammar. Nothing here guesses: that is in data/choose.ts.
 import type { DatePart, Grammar, SchemaColumn } from "../common/schema.ts";
 import { isGap } from "./cells.ts";
 import { CYCLE_DAYS, DAY, type DateText, FIRST_YEAR, HOUR, modulo, readDate } from "./dates.ts";

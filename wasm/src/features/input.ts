@@ -1,0 +1,111 @@
+/** Records and strings as rows of X, by a model's schema. */
+import { SvmError, show } from "../common/errors.ts";
+import { type Schema, schemaWidth } from "../common/schema.ts";
+import type { Input, MatrixInput } from "../common/types.ts";
+import { type GapFiller, type MatrixSource, openMatrix } from "../input/matrix.ts";
+import { rowsFrom } from "../input/rows.ts";
+import { isObject } from "../input/values.ts";
+import { type CellReader, cellReader } from "./cell-reader.ts";
+import { cellOf, finder, tidy } from "./cells.ts";
+import { type Encoder, sparseRows } from "./rows.ts";
+
+/** A text has about one term for this many characters, and each term takes about this many nanoseconds. */
+const [TERM_CHARACTERS, TERM_COST] = [4, 200];
+
+const firstOf = (X: unknown): unknown =>
+  Array.isArray(X) ? X.find((item) => item !== null && item !== undefined) : undefined;
+
+export const holdsTexts = (X: unknown): X is readonly string[] => typeof firstOf(X) === "string";
+
+const refusal = (reason: string, row?: number): SvmError =>
+  new SvmError("invalid-data", reason, row === undefined ? {} : { row });
+
+/** A copy, in which a gap is an empty text. */
+export const readTexts = (X: readonly unknown[]): string[] =>
+  Array.from(X, (text, row) => {
+    if (typeof (text ?? "") === "string") return (text ?? "") as string;
+    throw refusal(`Row ${row} of X is ${show(text)}, but must be a string, as the others are.`, row);
+  });
+
+/** For each feature, its value in each record. A member that is left out is a gap, unless another may be its misspelling. */
+function valuesOf(records: readonly unknown[], { features, columns }: Schema): unknown[][] {
+  const [find, places] = [finder(columns), new Map<string, number>()];
+  const values = features.map((): unknown[] => []);
+  let stranger: string | undefined;
+  function placeOf(key: string): number {
+    const name = columns[find(tidy(key)) ?? -1];
+    if (name === undefined) stranger ??= key;
+    places.set(
+      key,
+      features.findIndex((feature) => feature.name === name),
+    );
+    return places.get(key) as number;
+  }
+  for (const [row, record] of records.entries()) {
+    if (!isObject(record) || Symbol.iterator in record)
+      throw refusal(`Row ${row} of X is ${show(record)}, but must be a plain object.`, row);
+    for (const [key, value] of Object.entries(record)) {
+      const own = values[places.get(key) ?? placeOf(key)];
+      if (!own) continue;
+      own[row] = typeof value === "number" ? value : cellOf(value);
+      if (own[row] === undefined)
+        throw refusal(
+          `Row ${row} of X has ${show(value)} as ${show(key)}, which is not a number, a text or a date.`,
+          row,
+        );
+    }
+  }
+  const lacking = features.filter((_, place) => values[place].length === 0);
+  if (lacking.length < (stranger === undefined ? features.length : 1)) return values;
+  const unknown = stranger === undefined ? "" : ` It does not know ${show(stranger)}.`;
+  throw refusal(
+    `No record has ${show(lacking[0].name)}, which the model needs.${unknown} Give null for a gap.`,
+  );
+}
+
+/** A model's schema never changes. */
+const knownReaders = /* @__PURE__ */ new WeakMap<Schema, CellReader[]>();
+
+function encodersOf(values: readonly unknown[][], schema: Schema): Encoder[] {
+  const readers = knownReaders.get(schema) ?? schema.features.map((column) => cellReader(column, schema));
+  knownReaders.set(schema, readers);
+  return schema.features.map((column, place) => ({
+    schema: column,
+    write(row, put) {
+      const fault = readers[place](values[place][row], put);
+      if (fault) throw refusal(`In row ${row} of X, column ${show(column.name)}: ${fault}`, row);
+    },
+  }));
+}
+
+/** A copy of X by column, if it holds records or strings. */
+function columnsOf(X: Input, schema: Schema | undefined): unknown[][] | undefined {
+  if (!holdsTexts(X)) return schema && isObject(firstOf(X)) ? valuesOf(X as object[], schema) : undefined;
+  if (schema?.features.length === 1 && schema.features[0].terms) return [readTexts(X)];
+  throw refusal(`X holds strings, but this model takes ${schema ? "records or " : ""}rows of numbers.`, 0);
+}
+
+/** X as numbers, in a form that `fit` takes. */
+export function matrixOf(X: Input, schema: Schema | undefined): MatrixInput {
+  const values = columnsOf(X, schema);
+  return values
+    ? sparseRows(encodersOf(values, schema as Schema), rowsFrom(0, (X as object[]).length))
+    : (X as MatrixInput);
+}
+
+/** The same a few rows at a time, or `undefined` if X holds numbers already. */
+export function openFeatures(
+  X: Input,
+  schema: Schema | undefined,
+  fill?: GapFiller,
+): MatrixSource | undefined {
+  const values = columnsOf(X, schema);
+  if (!values || !schema) return undefined;
+  const [rows, encoders] = [(X as object[]).length, encodersOf(values, schema)];
+  let size = rows * values.length;
+  for (const own of values)
+    for (const value of own) size += ((value as string)?.length ?? 0) / TERM_CHARACTERS;
+  const read: MatrixSource["read"] = (from, to, room) =>
+    openMatrix(sparseRows(encoders, rowsFrom(from, to)), fill).read(0, to - from, room);
+  return { rows, columns: schemaWidth(schema), size, cost: TERM_COST, read };
+}
