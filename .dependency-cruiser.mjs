@@ -13,7 +13,7 @@ const floors = {
     "training",
     "teaching",
     "estimators",
-    "selection",
+    ["explanation", "selection"],
   ],
   "web/src": [
     "geometry",

@@ -107,6 +107,16 @@ const tasks = {
     return { ms, firstMs, digest, score: result.best.score };
   },
 
+  async explain() {
+    const [svm, data] = [await library(), await load()];
+    const [train, { X }] = [data.train, data.test].map(asInput);
+    const [model, background] = [await widemargin(svm, job)(train), train.X.slice(0, job.backgroundRows)];
+    const timeFor = (rows) => bestTime(() => svm.explain(model, X.slice(0, rows), { background }));
+    const [batch, { ms, result }] = [await timeFor(job.batchRows), await timeFor(1)];
+    const effects = result[0].effects.map(({ effect }) => effect);
+    return { ms, batchRowMs: batch.ms / job.batchRows, effects, supportVectors: model.support.length };
+  },
+
   async firstModel() {
     const train = asInput((await load()).train);
     const start = performance.now();

@@ -1,4 +1,4 @@
-"""Does one job for stage.mjs with scikit-learn, its Intel extension or pandas: JSON in, JSON out."""
+"""Does one job for stage.mjs with scikit-learn, its Intel extension, shap or pandas: JSON in, JSON out."""
 
 import importlib
 import json
@@ -84,6 +84,18 @@ def grid():
     return {"ms": best_time(lambda: search.fit(X, y))[0], "score": search.best_score_}
 
 
+def explain():
+    import shap
+
+    (X, y), (X_test, _) = load("train"), load("test")
+    model = estimator(**job["options"]).fit(X, y)
+    explainer = shap.KernelExplainer(model.predict, X[: job["backgroundRows"]])
+    # A first call loads libraries.
+    explainer.shap_values(X_test[1], nsamples=2 * X.shape[1], silent=True)
+    ms, effects = best_time(lambda: explainer.shap_values(X_test[0], silent=True))
+    return {"ms": ms, "effects": effects.tolist()}
+
+
 def read():
     """A frame with parsed dates, and then the matrix and labels that readCsv gives."""
     import pandas as pd
@@ -100,5 +112,5 @@ def read():
     return {"frameMs": frame_ms, "ms": 1000 * (time.perf_counter() - start)}
 
 
-tasks = {"speed": speed, "large": speed, "linear": linear, "fit": fit, "grid": grid, "read": read}
+tasks = {"speed": speed, "large": speed, "linear": linear, "fit": fit, "grid": grid, "explain": explain, "read": read}
 print(json.dumps(tasks[job["task"]]()))

@@ -5,6 +5,7 @@ import { chooseCases } from "./cases.mjs";
 import { REPEAT } from "./measure.mjs";
 import { chromium, firefox, plain } from "./sections/browsers.mjs";
 import { budget } from "./sections/budget.mjs";
+import { explain } from "./sections/explain.mjs";
 import { files } from "./sections/files.mjs";
 import { grid } from "./sections/grid.mjs";
 import { hard } from "./sections/hard.mjs";
@@ -26,6 +27,7 @@ const SECTIONS = {
   hard,
   kernel,
   grid,
+  explain,
   workers,
   small,
   scale,
@@ -44,7 +46,7 @@ Sections: ${Object.keys(SECTIONS).join(", ")}.
 Default: all of them, or speed if cases are named. Cases choose what speed, large, grid, chromium, firefox and plain run.
 
   --cases FOLDER  use the cases of a folder (see bench/cases.mjs), not generated ones
-  --native        also run scikit-learn, its Intel extension and pandas, installed from conda-forge
+  --native        also run scikit-learn, its Intel extension, shap and pandas, installed from conda-forge
   --size SHARE    multiply the rows of generated data, such as by 0.1 for a quick look
   --cap SECONDS   stop a peer after this long on one case, and print its time as "> …" (default 60)
 

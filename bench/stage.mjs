@@ -12,11 +12,10 @@ export const NATIVE = ["scikit-learn", "scikit-learn-intelex"];
 const here = (file) => fileURLToPath(new URL(file, import.meta.url));
 
 function commandFor(contestant) {
-  const isPandas = contestant === "pandas";
-  if (!NATIVE.includes(contestant) && !isPandas)
-    return [process.execPath, ["--expose-gc", here("child.mjs")]];
+  const own = { pandas: "interop", shap: "shap" }[contestant];
+  if (!NATIVE.includes(contestant) && !own) return [process.execPath, ["--expose-gc", here("child.mjs")]];
   // Where Intel's extension is not built, its runs fail and are reported so.
-  const bin = (!isPandas && ensurePrograms("intel")) || ensurePrograms("interop");
+  const bin = ensurePrograms(own ?? "intel") || ensurePrograms("interop");
   if (!bin) throw new Error("The native peers come from conda-forge. Install micromamba, mamba or conda.");
   return [join(bin, "python"), [here("native.py")]];
 }

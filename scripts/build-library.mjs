@@ -11,7 +11,7 @@ const ENTRIES = {
   predict: "wasm/src/predict.ts",
   data: "wasm/src/data/index.ts",
 };
-const MODULES = ["kernel", "linear", "predict"];
+const MODULES = ["kernel", "linear", "predict", "explain"];
 /** Each edge runtime's export condition, and what it wants after the name of a .wasm file to give it compiled. */
 const EDGES = { workerd: "", "edge-light": "?module" };
 
@@ -29,6 +29,7 @@ const PARTS = {
   kernel: /^wasm\/(generated|src\/estimators|src\/training)\/kernel|^wasm\/src\/teaching/,
   linear: /^wasm\/(generated|src\/estimators|src\/training)\/linear/,
   selection: /^wasm\/src\/selection/,
+  explain: /^wasm\/(generated\/explain|src\/explanation)/,
   runtime: /^wasm\/(?!src\/(index|data|estimators\/any-model))/,
 };
 

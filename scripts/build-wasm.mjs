@@ -12,7 +12,7 @@ const quick = Boolean(process.env.WIDEMARGIN_QUICK);
 /** The CMake target behind each module. */
 const TARGETS = { kernel: "kernel", linear: "linear", predict: quick ? "kernel" : "predict" };
 
-const built = join(build("wasm", ...new Set(Object.values(TARGETS))), "wasm");
+const built = join(build("wasm", "explain", ...new Set(Object.values(TARGETS))), "wasm");
 const generated = (name) => join(root, "wasm/generated", name);
 
 /** Zopfli writes the same format as zlib, a twentieth smaller. */
@@ -33,8 +33,23 @@ async function embed(name, target) {
   );
 }
 
+/** The module of explain is too small to gain from packing, and a server's gzip does well on its bytes as numbers. */
+function embedExplain() {
+  const module = readFileSync(join(built, "explain.wasm"));
+  writeFileSync(generated("explain.wasm"), module);
+  writeFileSync(
+    generated("explain.ts"),
+    `export const compile = () => WebAssembly.compile(new Uint8Array([${[...module]}]));\n`,
+  );
+  writeFileSync(
+    generated("explain.edge.ts"),
+    'import wasm from "./explain.wasm";\nexport const compile = async () => wasm;\n',
+  );
+}
+
 mkdirSync(generated("."), { recursive: true });
 for (const [name, target] of Object.entries(TARGETS)) await embed(name, target);
+embedExplain();
 // The kernel module's glue serves the linear module too.
 copyFileSync(join(built, "kernel.js"), generated("glue.js"));
 copyFileSync(join(built, `${TARGETS.predict}.js`), generated("predict-glue.js"));

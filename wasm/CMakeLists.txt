@@ -68,3 +68,10 @@ target_link_options(predict PRIVATE -sBINARYEN_EXTRA_PASSES=${passes})
 foreach(module kernel linear)
   target_link_options(${module} PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,${passes})
 endforeach()
+
+# The module of explain has no runtime: its one page of memory is its stack, and the library adds the rest.
+add_executable(explain explain_module.cpp ../core/src/explanation/shapley.cpp)
+set_target_properties(explain PROPERTIES SUFFIX .wasm)
+target_include_directories(explain PRIVATE ../core/include ../core/src)
+target_compile_options(explain PRIVATE -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-lto)
+target_link_options(explain PRIVATE -Oz -flto --no-entry -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=16KB -sINITIAL_MEMORY=64KB)

@@ -15,7 +15,7 @@ test("the tarball holds the built files and their licences, and brings no other 
   project,
 }) => {
   const named = (names, ends) => names.flatMap((name) => ends.map((end) => `dist/${name}.${end}`));
-  const parts = ["common", "input", "engine", "runtime", "kernel", "linear", "selection"].map(
+  const parts = ["common", "input", "engine", "runtime", "kernel", "linear", "selection", "explain"].map(
     (name) => `parts/${name}`,
   );
   const files = [
@@ -25,7 +25,7 @@ test("the tarball holds the built files and their licences, and brings no other 
       const inEdge = (names) => names.map((name) => `${edge}/${name}`);
       return [
         ...named(inEdge(["index", "predict", ...parts]), ["js"]),
-        ...named(inEdge(["predict", "parts/kernel", "parts/linear"]), ["wasm"]),
+        ...named(inEdge(["predict", "parts/kernel", "parts/linear", "parts/explain"]), ["wasm"]),
       ];
     }),
     ...named(["element"], ["js", "d.ts"]),

@@ -93,7 +93,7 @@ test("Next's edge runtime loads and fits, and compiles nothing", async ({ projec
   const program = `${BOTH_ENTRIES} globalThis.answers = answers;`;
   const { script, modules } = await bundleFor("edge-light", project, program, { format: "iife" });
   expect([...modules.keys()].sort()).toEqual(
-    ["kernel", "linear", "predict"].map((name) => `./${name}.wasm?module`),
+    ["explain", "kernel", "linear", "predict"].map((name) => `./${name}.wasm?module`),
   );
   const runtime = new EdgeVM({ codeGeneration: { strings: false, wasm: false } });
   runtime.context.require = (path) => new WebAssembly.Module(modules.get(path));

@@ -49,6 +49,11 @@ test("a search brings only the module of its estimator", async ({ project }) => 
   expect(modulesIn(await scriptOf(project, "esbuild", "gridSearch, LinearSVC"))).toEqual(["linear"]);
 });
 
+test("only a bundle that imports explain has its module", async ({ project }) => {
+  expect(await scriptOf(project, "esbuild", "SVC, LinearSVC, gridSearch")).not.toContain("addRbfEffects");
+  expect(await scriptOf(project, "esbuild", "explain")).toContain("addRbfEffects");
+});
+
 test("the element's script has the kernel module, and is at most 230 kB", async ({ project }) => {
   const script = await readFile(project.path("node_modules/widemargin/dist/widemargin.element.js"), "utf8");
   expect(modulesIn(script)).toEqual(["kernel"]);

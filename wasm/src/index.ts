@@ -5,6 +5,8 @@ export type * from "./common/types.ts";
 export { loadLiblinearModel, loadLibsvmModel, loadModel, type Model } from "./estimators/any-model.ts";
 export { NuSVC, NuSVR, OneClassSVM, SVC, SVR } from "./estimators/kernel.ts";
 export { LinearSVC, LinearSVR } from "./estimators/linear.ts";
+export { type ExplainOptions, type Explanation, explain } from "./explanation/explain.ts";
+export { type Importance, type ImportanceOptions, permutationImportance } from "./explanation/importance.ts";
 export type { ModelJson } from "./formats/json.ts";
 export type {
   LiblinearFiles,

@@ -1,0 +1,43 @@
+import type { SchemaColumn } from "../common/schema.ts";
+import type { Input } from "../common/types.ts";
+import { Tokeniser } from "../features/words.ts";
+
+/** Gives a function from the effects of a text's terms to those of its words, in the order of the text. */
+export function byWord({ name, terms = [], grams: { chars } = {} }: SchemaColumn, X: Input) {
+  // Rows of numbers have no text, and their runs of characters keep their own names.
+  const texts = Array.isArray(X)
+    ? X.map((row) => String(typeof row === "string" ? row : (row?.[name] ?? "")))
+    : [];
+  const [wordsOf, runsOf] = [{ words: [1, 1] as const }, { chars }].map((grams) => {
+    let found: string[];
+    const tokeniser: Tokeniser = new Tokeniser(grams, (_low, _high, from, to) =>
+      found.push(tokeniser.spell(from, to)),
+    );
+    return (piece: string) => {
+      found = [];
+      tokeniser.scan(piece);
+      return found;
+    };
+  });
+  return (effects: Float64Array, row: number): { name: string; effect: number }[] => {
+    const sums = new Map<string, number>();
+    /** For each run of characters, a word for each time that it occurs. */
+    const holders = new Map<string, string[]>();
+    for (const piece of texts[row]?.split(/\s+/) ?? []) {
+      const words = wordsOf(piece);
+      for (const word of words) sums.set(word, 0);
+      for (const run of runsOf(piece)) {
+        const touched = words.filter((word) => word.includes(run.slice(1).trim()) || run.includes(word));
+        if (!holders.has(run)) holders.set(run, []);
+        holders.get(run)?.push(...(touched.length ? touched : words.length ? words : [piece]));
+      }
+    }
+    for (let term = 0; term < terms.length; term++) {
+      if (!effects[term]) continue;
+      const names =
+        holders.get(terms[term]) ?? terms[term].trim().split(chars && terms[term][0] === "#" ? "\n" : " ");
+      for (const name of names) sums.set(name, (sums.get(name) ?? 0) + effects[term] / names.length);
+    }
+    return [...sums].flatMap(([name, effect]) => (effect ? { name, effect } : []));
+  };
+}
