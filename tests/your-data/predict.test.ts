@@ -1,9 +1,10 @@
 import Papa from "papaparse";
-import { expect, test } from "vitest";
-import { loadModel } from "widemargin";
-import { readCsv } from "widemargin/data";
+import { describe, expect, test } from "vitest";
+import { LinearSVC, loadModel, SVC, SVR } from "widemargin";
+import { readCsv, readRecords } from "widemargin/data";
 import { exportLibsvm } from "../../web/data/worker/model-files.ts";
 import { open } from "../../web/data/worker/open.ts";
+import { reasons } from "../../web/data/worker/reasons.ts";
 import { fileOf, headOf, predicted, sampleText, select, tuned } from "./helpers.ts";
 
 const text = await sampleText("loaves.csv");
@@ -138,4 +139,130 @@ test("amounts are written with the file's own decimal mark", async () => {
   const whole = await predicted(card, fileOf("whole.csv", "x\tid\n7\t1\n"));
   expect(whole.file.name).toBe("whole-predictions.tsv");
   expect(await whole.file.blob.text()).toMatch(/\n7\t1\t\d+,\d+\r/);
+});
+
+const loaded = async (model) =>
+  (await open({ files: [fileOf("model.json", JSON.stringify(model))], layout: {} })).model;
+const reasonsOf = (card, file, row = 0) => reasons({ card, file, layout: {}, repairs: {}, row });
+
+test("a row's reasons add up to its f, against the rows that are at hand", async () => {
+  const model = await loadModel(await card.files[0].blob.text());
+  const f = model.decisionFunction(readCsv(text, { schema: card.schema }).X)[1];
+  const [whole, few] = [text, await headOf("loaves.csv", 2)].map((rows) => fileOf("more.csv", rows));
+  for (const [used, file, source] of [
+    [card, few, "typical training rows"],
+    [await loaded(model), whole, "this file’s rows"],
+    [await loaded(model), few, "its support vectors"],
+  ]) {
+    const found = await reasonsOf(used, file, 1);
+    expect(found).toMatchObject({ source, answer: expected[1], sides: ["flat", "risen"] });
+    expect(found.effects.reduce((sum, { value }) => sum + value, found.base)).toBeCloseTo(f, 2);
+    const sizes = found.effects.map(({ value }) => Math.abs(value));
+    expect(sizes).toEqual(sizes.toSorted((a, b) => b - a));
+    expect(found.effects.map(({ name }) => name).sort()).toEqual(
+      card.schema.features.map(({ name }) => name).sort(),
+    );
+  }
+});
+
+const tickets = fileOf("tickets.csv", await headOf("tickets.csv", 150));
+const { card: router } = await tuned(await select(tickets, { text: { words: [1, 1], chars: [3, 4] } }));
+
+describe("a model of one text column", () => {
+  const card = router;
+
+  test("takes typed lines as they are, and names those with no known word", async () => {
+    const file = fileOf(
+      "pasted.csv",
+      'Hello, my "parcel" is late\n\nЖЖЖ\nTotal\n1 2:3\nN/A\nI was charged twice\n',
+    );
+    const predictions = await predicted(card, file);
+    const rows = await rowsOf(predictions);
+    expect(rows.map(([line]) => line)).toEqual([
+      "message",
+      'Hello, my "parcel" is late',
+      "ЖЖЖ",
+      "Total",
+      "1 2:3",
+      "N/A",
+      "I was charged twice",
+    ]);
+    expect([rows[1][1], rows[6][1]]).toEqual(["delivery", "billing"]);
+    expect(predictions.notes.join()).toMatch(/knows no word in lines 3, 5 and 6,/);
+    expect((await reasonsOf(card, file)).effects[0].name).toBe("parcel");
+    expect((await reasonsOf(card, file, 1)).effects).toEqual([]);
+    expect((await predicted(card, fileOf("pasted.csv", "message"))).rows).toBe(1);
+    await expect(predicted(card, fileOf("pasted.csv", " \n"))).rejects.toThrow(/no text/);
+  });
+
+  test("still takes a table, and refuses a file with other headings", async () => {
+    const table = fileOf("pasted.csv", "team,Message\ndelivery,my parcel is late\nbilling,ЖЖЖ\n");
+    expect(await predicted(card, table)).toMatchObject({
+      rows: 2,
+      score: { rows: 2 },
+      notes: [expect.stringMatching(/no word in line 3/)],
+    });
+    expect((await reasonsOf(card, table)).effects.map(({ name }) => name).sort()).toEqual([
+      "is",
+      "late",
+      "my",
+      "parcel",
+    ]);
+    await expect(predicted(card, fileOf("more.csv", "id,body\n1,late\n"))).rejects.toThrow(/message/);
+  });
+});
+
+describe("a model that was fitted in code", () => {
+  const records = Array.from({ length: 200 }, (_, i) => ({
+    a: Math.sin(i),
+    b: Math.cos(i * i),
+    big: Math.sin(i) + 0.3 * Math.sin(7 * i) > 0,
+  }));
+  const { X, y, schema } = readRecords(records, { target: "big" });
+  const file = fileOf("more.csv", "a,b,big\n0.9,0,true\n-0.9,0,true\n0,0,false\n");
+
+  test("gives booleans, and no answer where it is unsure", async () => {
+    const card = await loaded(await SVC.fit(X, y, { schema, reject: 0.3 }));
+    const predictions = await predicted(card, file);
+    expect(await answersOf(predictions)).toEqual(["true", "false", ""]);
+    expect(predictions).toMatchObject({
+      score: { rows: 3, right: 1 },
+      notes: [expect.stringMatching(/unsure to answer for line 4/)],
+    });
+    expect([predictions.preview.rows[2][0], card.notes[0]]).toEqual([
+      "no answer",
+      expect.stringContaining("30.0%"),
+    ]);
+    expect(await reasonsOf(card, file, 2)).toMatchObject({ answer: "no answer", sides: ["false", "true"] });
+  });
+
+  test("keeps its cut-off", async () => {
+    const model = await SVC.fit(X, y, { schema, threshold: { recall: 0.99 } });
+    const card = await loaded(model);
+    expect(card.notes).toEqual(["Its cut-off was set for a recall of 99.0%."]);
+    expect(await reasonsOf(card, file, 2)).toMatchObject({
+      answer: String(model.predict([[0, 0]])[0]),
+      cutoff: model.cutoffs[0],
+    });
+  });
+
+  test("gives its intervals", async () => {
+    const table = readRecords(records, { target: "b", ignore: ["big"] });
+    const model = await SVR.fit(table.X, table.y, { schema: table.schema, coverage: 0.8 });
+    const [names, first] = await rowsOf(await predicted(await loaded(model), file));
+    expect(names.slice(3)).toEqual(["predicted b", "lowest b", "highest b"]);
+    expect(first.slice(4).map(Number)).toEqual(model.predictInterval([[0.9]])[0]);
+  });
+
+  test("gives its tags", async () => {
+    const texts = ["late parcel", "wrong bill", "late parcel wrong bill", "hello there", "thanks"];
+    const card = await loaded(
+      await LinearSVC.fit(texts, [["post"], ["money"], ["money", "post"], [], []], { C: 100 }),
+    );
+    const lines = fileOf("notes.txt", "late parcel, wrong bill\nhello there\nlate parcel");
+    const predictions = await predicted(card, lines);
+    expect(await answersOf(predictions)).toEqual(["money, post", "", "post"]);
+    expect(predictions.preview.rows[1][0]).toBe("no tag");
+    expect((await reasonsOf(card, lines, 2)).sides).toEqual(["not post", "post"]);
+  });
 });

@@ -70,6 +70,16 @@ const CASES = {
     const text = await headOf("tickets.csv", 120);
     return [await select(fileOf("tickets.csv", text + text.split("\n").slice(1, 30).join("\n")))];
   },
+  "parts of words": async () => [
+    await select(fileOf("tickets.csv", await headOf("tickets.csv", 120)), {
+      text: { words: [1, 1], chars: [2, 5] },
+    }),
+  ],
+  "a rare class, which the search weighs by itself": async () => {
+    const row = (_, i) =>
+      [Math.sin(i * i) + (i % 12 ? 0 : 0.6), Math.cos(i), i % 12 ? "kept" : "lost"].join();
+    return [await select(fileOf("rare.csv", ["a,b,result", ...Array.from({ length: 240 }, row)].join("\n")))];
+  },
   "a workbook": async () => [
     await select(
       fileOf(

@@ -1,3 +1,4 @@
+import type { Schema } from "widemargin";
 import type { Choices, Column, Layout, Selection, Table, Task } from "./types.ts";
 
 const TARGET_NAME = /^(target|label|class|outcome|result|response|diagnosis|survived|species|churn)$/i;
@@ -67,8 +68,12 @@ export function suggestChoices(table: Table, edits: Partial<Choices> = {}): Choi
 export const featuresOf = ({ table, choices }: Pick<Selection, "table" | "choices">): number[] =>
   [...table.columns.keys()].filter((index) => index !== choices.target && !choices.ignore.includes(index));
 
-export const hasFreeText = (selection: Selection): boolean =>
+export const hasFreeText = (selection: Pick<Selection, "table" | "choices">): boolean =>
   featuresOf(selection).some((index) => selection.choices.freeText.includes(index));
+
+/** The name of a model's only feature, if that is free text. */
+export const textColumnOf = (schema: Schema | undefined): string | undefined =>
+  schema?.features.length === 1 && schema.features[0].terms ? schema.features[0].name : undefined;
 
 /** What the reader takes of a layout. */
 export const formatOf = (
@@ -94,6 +99,7 @@ export function csvOptions({ table, choices }: Pick<Selection, "table" | "choice
     freeText:
       names(choices.freeText.filter((index) => features.has(index))) ??
       (anySentences ? (false as const) : undefined),
+    text: hasFreeText({ table, choices }) ? choices.text : undefined,
     typos,
     spellings,
     gaps,

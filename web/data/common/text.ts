@@ -34,8 +34,11 @@ export function listOf(items: readonly string[], count = items.length): string {
   return new Intl.ListFormat("en-GB").format(more > 0 ? [...items, `${whole(more)} more`] : items);
 }
 
-export const describeDropped = ({ count, first }: Lines) =>
-  `${formatCount(count, "row")} left out: ${count === 1 ? "line" : "lines"} ${listOf(first.map(String), count)}.`;
+export const describeLines = ({ count, first }: Lines) =>
+  `${count === 1 ? "line" : "lines"} ${listOf(first.map(String), count)}`;
+
+export const describeDropped = (lines: Lines) =>
+  `${formatCount(lines.count, "row")} left out: ${describeLines(lines)}.`;
 
 export const rowsFileName = ({ table }: Selection) => `${stem(table.name)}-rows.libsvm`;
 

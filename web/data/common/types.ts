@@ -1,4 +1,4 @@
-import type { EstimatorName } from "widemargin";
+import type { EstimatorName, Label, SparseMatrix } from "widemargin";
 import type { ColumnDescription, CsvFormat, CsvOptions, Schema } from "widemargin/data";
 
 /** A file's bytes stay behind this handle, which costs nothing to pass between threads. */
@@ -55,13 +55,13 @@ export interface Cells {
 }
 
 export type Task = "classification" | "regression";
-export type Label = number | string;
+export type { Label };
 
 /** Ways to read on past a fault in the cells. */
 export type Repairs = Pick<CsvOptions, "typos" | "spellings" | "gaps">;
 
 /** Which columns play which part, by position. */
-export interface Choices extends Repairs {
+export interface Choices extends Repairs, Pick<CsvOptions, "text"> {
   readonly target: number;
   readonly task: Task;
   readonly ignore: readonly number[];
@@ -114,6 +114,8 @@ export interface ModelCard {
   /** A linear machine has none. */
   readonly supportVectors: number;
   readonly schema?: Schema;
+  /** Of a model that was fitted here, a few of its training rows. */
+  readonly background?: readonly ArrayLike<number>[] | SparseMatrix;
   readonly notes: readonly string[];
 }
 
@@ -135,6 +137,8 @@ export type Pair = readonly [number, number];
 export interface Grid {
   readonly C: readonly number[];
   readonly gamma?: readonly number[];
+  /** In a second search, which is made if the first does no better than its baseline. */
+  readonly classWeight?: readonly unknown[];
 }
 
 /** One setting of a search. In regression the score is R². It is NaN in a cell that failed. */

@@ -67,7 +67,15 @@ export function fileButton(label: string, onFiles: (files: NamedBlob[]) => void,
 const MOST_BOXED_CHARACTERS = 30_000;
 
 /** A button, and the box that it opens. The box keeps its text, to be mended if it is refused. */
-export function pasteBox(id: string, [label, action]: readonly string[], onText: (text: string) => void) {
+export function pasteBox(
+  id: string,
+  [
+    label,
+    action,
+    hint = "Copy cells from a spreadsheet, with their headings, and paste them here",
+  ]: readonly string[],
+  onText: (text: string) => void,
+) {
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
     const form = event.target as HTMLFormElement;
@@ -92,7 +100,7 @@ export function pasteBox(id: string, [label, action]: readonly string[], onText:
   return html`<button type="button" popovertarget=${id}>${label}</button>
     <form id=${id} class="paste stack" popover @submit=${submit} @toggle=${selectAll}>
       <label class="field">
-        <span>Copy cells from a spreadsheet, with their headings, and paste them here</span>
+        <span>${hint}</span>
         <textarea name="cells" rows="6" required autofocus spellcheck="false" @paste=${replace}></textarea>
       </label>
       <div class="row"><button class="primary">${action}</button></div>

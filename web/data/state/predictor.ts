@@ -1,7 +1,8 @@
-import { whole } from "../common/text.ts";
-import type { ModelCard, NamedBlob, Problem } from "../common/types.ts";
+import { formatCount } from "../../src/text/format.ts";
+import type { ModelCard, NamedBlob, Outcome, Problem } from "../common/types.ts";
 import type { Jobs } from "../worker/main.ts";
 import type { Predictions, PredictRequest } from "../worker/predict.ts";
+import type { Reasons } from "../worker/reasons.ts";
 import { Background } from "./background.ts";
 import { Store } from "./store.ts";
 
@@ -19,6 +20,9 @@ export class Predictor extends Store<Predictor> {
   working?: { readonly name: string; readonly fraction?: number };
   refused?: Request & { readonly problem: Problem };
   predictions?: Predictions & { readonly request: Request };
+  /** Of one of those rows. The last ones hold their place on the page while the next are worked out. */
+  reasons?: Outcome<Reasons>;
+  explaining?: number;
 
   refitProblem?: Problem;
   refitting?: { readonly fraction?: number };
@@ -26,6 +30,7 @@ export class Predictor extends Store<Predictor> {
   /** The models that were downloaded. */
   readonly saved = new WeakSet<ModelCard>();
   #refit?: ModelCard;
+  #requests = 0;
   readonly #fitter = new Background();
   readonly #loader = new Background();
   readonly #worker = new Background();
@@ -60,18 +65,29 @@ export class Predictor extends Store<Predictor> {
     else this.set({ loadProblem: problem ?? { message: NO_MODEL } });
   }
 
-  async predict(request: Request): Promise<void> {
+  async predict(given: Request): Promise<void> {
     const { card } = this;
     if (!card) return;
+    const request = { ...given, id: ++this.#requests };
     const { name } = request.file;
-    this.set({ working: { name }, refused: undefined, loadProblem: undefined });
+    this.set({ working: { name }, explaining: undefined, refused: undefined, loadProblem: undefined });
     const { value, problem } = await this.#worker.run("predict", { ...request, card }, ({ fraction }) =>
       this.set({ working: { name, fraction } }),
     );
     this.set({ working: undefined, refused: problem && { ...request, problem } });
     if (!value) return;
-    this.set({ predictions: { ...value, request } });
-    this.host.announce(`Predicted ${whole(value.rows)} rows.`);
+    this.set({ predictions: { ...value, request }, reasons: undefined });
+    this.host.announce(`Predicted ${formatCount(value.rows, "row")}.`);
+    this.explain(0);
+  }
+
+  async explain(row: number): Promise<Reasons | undefined> {
+    const { card, predictions, working } = this;
+    if (!card || !predictions || working) return undefined;
+    this.set({ explaining: row });
+    const reasons = await this.#worker.run("reasons", { ...predictions.request, card, row });
+    this.set({ explaining: undefined, reasons });
+    return reasons.value;
   }
 
   /** Puts a model that has seen every row in the place of the tested one. */
@@ -96,6 +112,6 @@ export class Predictor extends Store<Predictor> {
 
   stop(): void {
     this.#worker.stop();
-    this.set({ working: undefined, refused: undefined });
+    this.set({ working: undefined, explaining: undefined, refused: undefined });
   }
 }

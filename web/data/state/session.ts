@@ -188,7 +188,8 @@ export class Session extends Store<Session> {
       { selection, settings },
       ({ cell, ...update }) => {
         // A search that starts again reports every cell again.
-        const cells = update.phase === "read" ? [] : run.cells;
+        const isAfresh = update.phase === "read" || (update.grid?.classWeight && !run.grid?.classWeight);
+        const cells = isAfresh ? [] : run.cells;
         run = { ...run, ...update, cells: cell ? [...cells, cell] : cells };
         this.set({ run });
       },

@@ -1,9 +1,9 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { formatCount } from "../../src/text/format.ts";
-import { doubtAbout, featuresOf, holdsAmounts, inferTask } from "../common/choices.ts";
+import { doubtAbout, featuresOf, hasFreeText, holdsAmounts, inferTask } from "../common/choices.ts";
 import { amount, describeDropped, listOf, whole } from "../common/text.ts";
-import type { Column, Overview, Problem, Repairs, Selection, Table, Task } from "../common/types.ts";
+import type { Choices, Column, Overview, Problem, Repairs, Selection, Table, Task } from "../common/types.ts";
 import { button, checkbox, notes, select, step } from "../parts/parts.ts";
 import { layoutRemedy, notice, questionsOf, repairButtons } from "../parts/remedies.ts";
 import type { Session } from "../state/session.ts";
@@ -43,6 +43,12 @@ function remarks(table: Table, column: Column): string[] {
 }
 
 const TYPE_NAMES = { number: "numbers", date: "dates or times", "free-text": "words" };
+
+const TERMS: readonly (readonly [Choices["text"], string])[] = [
+  [undefined, "words"],
+  [{ words: [1, 2] }, "words and pairs of words"],
+  [{ words: [1, 1], chars: [2, 5] }, "words and parts of words"],
+];
 
 /** The ways in which a column could sensibly be read. */
 function typesOf({ type, integers, distinct }: Column): Column["type"][] {
@@ -117,6 +123,7 @@ function question(session: Session, selection: Selection) {
         choices.task,
         (task) => session.choose({ task }),
       )}
+      ${hasFreeText(selection) ? select("Count in text", TERMS, choices.text, (text) => session.choose({ text })) : nothing}
       ${finder(session, table, listed.length)}
     </div>
     ${features(session, selection, listed)}`;

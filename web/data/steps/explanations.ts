@@ -4,8 +4,11 @@ import { formatFixed } from "../../src/text/format.ts";
 import { amount, whole } from "../common/text.ts";
 import { bars } from "../figures/bars.ts";
 import { figure } from "../parts/parts.ts";
+import { notice } from "../parts/remedies.ts";
+import type { Predictor } from "../state/predictor.ts";
 import type { Result } from "../state/session.ts";
 import type { Weighed } from "../worker/explain.ts";
+import type { Reasons } from "../worker/reasons.ts";
 
 const MOST_BARS = 15;
 
@@ -36,4 +39,34 @@ export function wordsFigure({ words, report }: Result) {
     html`<div class="word-lists">${words.map((list) => bars([list.title, "weight"], list.words, longest, text))}</div>`,
     `A word moves a text ${report.task === "classification" ? "towards its class" : "lower or higher"} by this weight times its TF-IDF there. The words and their weights come from the training rows alone.`,
   );
+}
+
+function effects({ row, answer, text, source, base, total, cutoff, effects, sides }: Reasons) {
+  const signed = ({ value }: Weighed) => `${value > 0 ? "+" : ""}${amount(value, 3)}`;
+  const longest = max(effects, ({ value }) => Math.abs(value)) ?? 0;
+  const [what, none] =
+    text === undefined
+      ? ["column", "No column moves this row’s score."]
+      : ["word", "The model has no weight for any word in this text."];
+  return figure(
+    `Reasons for row ${whole(row + 1)}: ${answer}`,
+    html`${text ? html`<blockquote>${text}</blockquote>` : nothing}
+    ${effects.length > 0 ? bars([what, html`<div class="sides"><span>← ${sides[0]}</span> <span>${sides[1]} →</span></div>`], effects, longest, signed, true) : html`<p>${none}</p>`}`,
+    `The model’s score is ${amount(base, 3)} for ${source}, and ${amount(total, 3)} for this row${cutoff === undefined ? "" : `, where the cut-off is ${amount(cutoff, 3)}`}. Each bar is a ${what}’s share of the difference: its Shapley value. They tell what the model goes by, not what causes what.`,
+  );
+}
+
+export function reasonsFigure(predictor: Predictor, rows: number) {
+  const { reasons, explaining } = predictor;
+  const choose = async ({ target }: Event) => {
+    const input = target as HTMLInputElement;
+    const found = input.validity.valid && (await predictor.explain(input.valueAsNumber - 1));
+    if (found) predictor.host.announce(`Reasons for row ${found.row + 1}: ${found.answer}.`);
+  };
+  if (!reasons)
+    return explaining === undefined ? nothing : html`<p class="note">Working out the reasons…</p>`;
+  return html`<div class="stack reasons ${explaining === undefined ? "" : "pending"}">
+    ${rows > 1 ? html`<label class="field"><span>Show the reasons for row (1 to ${whole(rows)})</span><input type="number" min="1" max=${rows} value="1" required @input=${choose} /></label>` : nothing}
+    ${reasons.problem ? notice("There are no reasons to show.", reasons.problem) : effects(reasons.value)}
+  </div>`;
 }

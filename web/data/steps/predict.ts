@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
 import { download } from "../../src/site/download.ts";
 import { formatCount, formatFixed } from "../../src/text/format.ts";
+import { textColumnOf } from "../common/choices.ts";
 import { amount, describeDropped, listOf, pasted, percent, whole } from "../common/text.ts";
 import type { ModelCard, NamedBlob } from "../common/types.ts";
 import { button, cellTable, fileButton, notes, pasteBox, progress, step } from "../parts/parts.ts";
@@ -8,6 +9,7 @@ import { layoutRemedy, notice, repairButtons, sheetField } from "../parts/remedi
 import type { Predictor } from "../state/predictor.ts";
 import type { Session } from "../state/session.ts";
 import type { Predictions } from "../worker/predict.ts";
+import { reasonsFigure } from "./explanations.ts";
 
 const loadButton = (predictor: Predictor) =>
   fileButton("Load a saved model", (files) => predictor.take(files, "model"));
@@ -55,7 +57,7 @@ function modelInUse(session: Session, card: ModelCard) {
 function needs({ schema, columns }: ModelCard): string {
   if (!schema) return `A LIBSVM file, or a table of ${formatCount(columns, "column")} of numbers.`;
   const names = schema.features.map(({ name }) => name);
-  return `It needs ${names.length === 1 ? "the column" : "the columns"} ${listOf(names.slice(0, 6), names.length)}. If it has the target too, it is scored.`;
+  return `${textColumnOf(schema) ? "A .txt file has a text on each line. A table" : "It"} needs ${names.length === 1 ? "the column" : "the columns"} ${listOf(names.slice(0, 6), names.length)}. If it has the target too, it is scored.`;
 }
 
 function refusal(predictor: Predictor) {
@@ -86,10 +88,14 @@ const predicted = (predictor: Predictor, predictions: NonNullable<Predictor["pre
       <span>${formatCount(predictions.rows, "row")} predicted${scoreText(predictions)}</span>
     </p>
     ${sheetField(predictions, (layout) => predictor.predict({ ...predictions.request, layout }))}
-    ${cellTable("The first predictions", predictions.preview, (column) => (column === 0 ? "target" : ""))}
+    ${cellTable("The first predictions", predictions.preview, (column) => (column < predictions.answerColumns ? "target" : ""))}
     ${notes([...(predictions.dropped.count > 0 ? [describeDropped(predictions.dropped), "The download has them, with no prediction."] : []), ...predictions.notes])}
     <div class="row">${button("Download predictions", () => download(predictions.file), "primary")}</div>
+    ${reasonsFigure(predictor, predictions.rows)}
   </div>`;
+
+const PASTING = ["Paste rows to predict", "Predict these rows"];
+const TYPING = ["Type texts to predict", "Predict these texts", "One text on each line, with no heading"];
 
 export function predictStep(session: Session) {
   const { predictor, exporter } = session;
@@ -106,7 +112,7 @@ export function predictStep(session: Session) {
             <p>Drop a second file here to predict its rows</p>
             <div class="row">
               ${fileButton("Choose a file to predict", (files) => predictor.take(files))}
-              ${pasteBox("paste-rows", ["Paste rows to predict", "Predict these rows"], (text) => predictor.take([pasted(text)]))}
+              ${textColumnOf(card.schema) ? pasteBox("paste-rows", TYPING, (text) => predictor.adopt({ file: pasted(text) })) : pasteBox("paste-rows", PASTING, (text) => predictor.take([pasted(text)]))}
             </div>
             <p class="note">${needs(card)}</p>
           </div>

@@ -29,7 +29,7 @@ function advice({ model, baseline, classes }: ClassReport, balanced: boolean): s
   return model[key] <= baseline[key] ? NO_BETTER : "";
 }
 
-function classResults(report: ClassReport, { sizes, settings }: Result) {
+function classResults(report: ClassReport, { sizes, options, search }: Result) {
   const { model, baseline, roc, classes } = report;
   const [low, high] = model.interval.map(percent);
   return html`<dl class="scores">
@@ -40,7 +40,8 @@ function classResults(report: ClassReport, { sizes, settings }: Result) {
     <p class="reading">
       The baseline always answers “${report.guess}”, the commonest class. From ${whole(sizes.test)} held-out rows,
       the accuracy on new data like these is likely between ${low} and ${high} (a 95% interval).
-      <strong>${advice(report, settings.balanced)}</strong>
+      ${search.rebalanced ? "The search weighed the classes equally, which gives up accuracy to find the rare ones: judge by the mean recall." : nothing}
+      <strong>${advice(report, Boolean(options.classWeight))}</strong>
     </p>
     <div class="figures ${classes.length > 5 ? "single" : ""}">
       <div class="column">

@@ -8,21 +8,24 @@ import type { Tuned } from "../worker/tune.ts";
 const MOST_DENSE_CELLS = 5e7;
 const LINE_WIDTH = 76;
 
-/** A number, string or list that JavaScript and Python both read as that value, with nothing invisible in it. */
+/** A number, string or list that JavaScript and Python both read as that value, with nothing invisible in it; or an object. */
 export function literal(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
+  if (typeof value === "object" && value) return `{ ${membersOf(value).join(", ")} }`;
   return JSON.stringify(value).replace(
     /[\u007f-\u00a0\u00ad\u200b-\u200f\u2028-\u202e\u2066-\u2069\ufeff<]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
 
+const membersOf = (options: object): string[] =>
+  Object.entries(options)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}: ${literal(value)}`);
+
 /** `variables` stand in it by their names. */
 function object(options: object, variables: readonly string[] = []): string {
-  const members = Object.entries(options)
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => `${name}: ${literal(value)}`)
-    .concat(variables);
+  const members = membersOf(options).concat(variables);
   const line = `{ ${members.join(", ")} }`;
   return line.length < LINE_WIDTH / 2 ? line : `{\n${members.map((member) => `  ${member},\n`).join("")}}`;
 }

@@ -1,7 +1,8 @@
 import { html, nothing } from "lit";
+import { formatFixed } from "../../src/text/format.ts";
 import { hasFreeText } from "../common/choices.ts";
 import { FOLDS, needsScaling, type Recipe, recipeFor } from "../common/recipe.ts";
-import { amount, whole } from "../common/text.ts";
+import { amount, percent, whole } from "../common/text.ts";
 import type { Selection } from "../common/types.ts";
 import { heatMap } from "../figures/heat-map.ts";
 import { checkbox, figure, progress, select, step } from "../parts/parts.ts";
@@ -51,13 +52,13 @@ function status({ phase, cells, grid }: Run): string {
   return phase === "test" ? "Testing on the held-out rows…" : "Fitting the best…";
 }
 
-function scoreName({ selection, settings }: Run): string {
+function scoreName({ selection, settings, grid }: Run): string {
   if (selection.choices.task === "regression") return "R²";
-  return settings.balanced ? "balanced accuracy (%)" : "accuracy (%)";
+  return settings.balanced || grid?.classWeight ? "balanced accuracy (%)" : "accuracy (%)";
 }
 
-function searchFigure(run: Run) {
-  const { grid, best } = run;
+function searchFigure(run: Run & Partial<Result>) {
+  const { grid, best, search } = run;
   if (!grid) return nothing;
   const chosen = best && `C = ${amount(best.C)}${best.gamma ? ` and γ = ${amount(best.gamma, 3)}` : ""}`;
   return figure(
@@ -66,6 +67,8 @@ function searchFigure(run: Run) {
     html`A larger C follows the training rows more closely${grid.gamma ? ", and a larger γ lets the model bend more sharply" : ""}.
     ${run.selection.choices.task === "regression" ? "In regression, C is in the units of the target." : nothing}
     The grid grows while the best cell is on its edge.
+    ${grid.classWeight ? "By accuracy, no setting did clearly better than always answering the commonest class, so this second search weighs the classes equally." : nothing}
+    ${search ? `Ignoring the features scores ${run.selection.choices.task === "regression" ? formatFixed(search.baseline, 3) : percent(search.baseline)}.` : nothing}
     ${chosen ? html`The solid cell won: <strong>${chosen}</strong>.` : nothing}`,
     "search",
   );

@@ -1,12 +1,9 @@
-import { deviation, mean, permute, range, shuffler, sort } from "d3-array";
-import { type LinearSVC, type LinearSVR, r2Score, type SVC, type SVR } from "widemargin";
-import type { Schema } from "widemargin/data";
-import { seeded } from "../../src/samples/random.ts";
+import { permute, range, rollup, sort } from "d3-array";
+import { type LinearSVC, type LinearSVR, permutationImportance, type SVC, type SVR } from "widemargin";
 import { SEED } from "../common/recipe.ts";
 import type { Label } from "../common/types.ts";
-import type { Dataset, Rows } from "./dataset.ts";
-import { classScores } from "./evaluate.ts";
-import { type Matrix, pickRows, sourcesOf, sparseMatrix, thin, visitRow } from "./matrix.ts";
+import type { Rows } from "./dataset.ts";
+import { pickRows, sourcesOf, thin } from "./matrix.ts";
 
 export type Fitted = SVC<Label> | SVR | LinearSVC<Label> | LinearSVR;
 
@@ -35,31 +32,17 @@ export interface Importance {
   readonly total: number;
 }
 
-/** X with its columns from `start` to `end` taken from the rows in another order. */
-function shuffled(X: Matrix, order: readonly number[], start: number, end: number): Matrix {
-  const isMoved = (column: number) => column >= start && column < end;
-  if (!("indptr" in X))
-    return order.map((other, row) =>
-      (X[row] as number[]).map((value, column) => (isMoved(column) ? X[other][column] : value)),
-    );
-  return sparseMatrix(order.length, X.columns, (row, add) => {
-    visitRow(X, row, (column, value) => isMoved(column) || add(column, value));
-    visitRow(X, order[row], (column, value) => isMoved(column) && add(column, value));
-  });
-}
-
-/** Breiman's permutation importance, on the held-out rows. A category's indicators, or a text's words, move together. */
-export function importanceOf(
+/** As many shuffles of the held-out rows as are quick. With `balanced`, the score is the mean recall. */
+export async function importanceOf(
   model: Fitted,
-  schema: Schema | undefined,
   test: Rows,
   {
     balanced,
     supportVectors,
     telling,
   }: { balanced: boolean; supportVectors: number; telling?: readonly number[] },
-): Importance {
-  const all = sourcesOf(schema, model.columns);
+): Promise<Importance> {
+  const all = sourcesOf(model.schema, model.columns);
   const isTelling = ({ start, end }: (typeof all)[number]) =>
     telling?.some((column) => column >= start && column < end) ?? true;
   const sources = all.length > MOST_SHUFFLED ? all.filter(isTelling).slice(0, MOST_SHUFFLED) : all;
@@ -70,20 +53,23 @@ export function importanceOf(
     Math.round(Math.min(Math.max(affordable / 3, ROWS.least), ROWS.most)),
   );
   const repeats = Math.min(Math.ceil(affordable / rows.length), MOST_REPEATS);
-  const [X, y] = [pickRows(test.X, rows), permute(test.y, rows)];
-  const score = (given: Matrix): number => {
-    if (!("classes" in model && model.classes))
-      return r2Score(y as number[], model.predict(given) as number[]);
-    const scores = classScores([...new Set([...model.classes, ...y])], y, model.predict(given));
-    return balanced ? scores.balancedAccuracy : scores.accuracy;
-  };
-  const intact = score(X);
-  const random = seeded(SEED + 1);
-  const orders = range(repeats).map(() => shuffler(() => random.uniform())(range(rows.length)));
-  const columns = sources.map(({ name, start, end }) => {
-    const falls = orders.map((order) => intact - score(shuffled(X, order, start, end)));
-    return { name, value: mean(falls) ?? 0, spread: deviation(falls) };
+  const y = permute(test.y, rows);
+  const shares = rollup(
+    y,
+    (members) => 1 / members.length,
+    (label) => label,
+  );
+  const found = await permutationImportance(model as SVC<Label>, pickRows(test.X, rows), y, {
+    features: sources.map(({ name, start }) => (model.schema ? name : String(start))),
+    sampleWeight: balanced ? y.map((label) => shares.get(label) ?? 0) : undefined,
+    repeats,
+    seed: SEED,
   });
+  const columns = found.map(({ importance, deviation }, at) => ({
+    name: sources[at].name,
+    value: importance,
+    spread: repeats > 1 ? deviation : undefined,
+  }));
   return { columns: sort(columns, ({ value }) => -value), rows: rows.length, repeats, total: all.length };
 }
 
@@ -93,22 +79,19 @@ export interface WordList {
   readonly words: readonly Weighed[];
 }
 
-export function wordsOf(model: LinearSVC<Label> | LinearSVR, { schema }: Dataset): WordList[] {
-  const texts = sourcesOf(schema, model.columns).filter(({ terms }) => terms);
-  const words = texts.flatMap(({ name, start, terms = [] }) =>
-    terms.map((term, at) => ({ name: texts.length > 1 ? `${term} (${name})` : term, column: start + at })),
-  );
-  const sides =
-    model.kind === "LinearSVR"
-      ? [
-          { title: "lower", coef: model.coef.map((weight) => -weight) },
-          { title: "higher", coef: model.coef },
-        ]
-      : model.classes.map((label) => ({ title: String(label), coef: model.weightsOf(label).coef }));
-  return sides.map(({ title, coef }) => {
-    const weighed = words
-      .map(({ name, column }) => ({ name, value: coef[column] }))
-      .filter(({ value }) => value > 0);
-    return { title, words: sort(weighed, ({ value }) => -value).slice(0, MOST_WORDS) };
-  });
+export function wordsOf(model: LinearSVC<Label> | LinearSVR): WordList[] {
+  const texts = sourcesOf(model.schema, model.columns).filter(({ terms }) => terms);
+  const heaviest = (title: string, coef: Float64Array, sign = 1) => {
+    const all = texts.flatMap(({ name, start, terms = [] }) =>
+      terms.map((term, at) => ({
+        name: texts.length > 1 ? `${term} (${name})` : term,
+        value: sign * coef[start + at],
+      })),
+    );
+    // A part of a word starts with "#".
+    const words = all.filter(({ name, value }) => value > 0 && name[0] !== "#");
+    return { title, words: sort(words, ({ value }) => -value).slice(0, MOST_WORDS) };
+  };
+  if (model.kind === "LinearSVR") return [heaviest("lower", model.coef, -1), heaviest("higher", model.coef)];
+  return model.classes.map((label) => heaviest(String(label), model.weightsOf(label).coef));
 }

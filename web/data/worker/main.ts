@@ -5,13 +5,14 @@ import { exportLibsvm, sortFiles } from "./model-files.ts";
 import { open } from "./open.ts";
 import { predict } from "./predict.ts";
 import { problemOf } from "./problem.ts";
+import { reasons } from "./reasons.ts";
 import { slice } from "./slice.ts";
 import { announceSpawning } from "./spawning.ts";
 import { exportRows } from "./split.ts";
 import { refit, tune, type Update } from "./tune.ts";
 
 /** Everything that the page asks of a worker. */
-const jobs = { open, sortFiles, overview, tune, refit, slice, predict, exportLibsvm, exportRows };
+const jobs = { open, sortFiles, overview, tune, refit, slice, predict, reasons, exportLibsvm, exportRows };
 
 export type Jobs = typeof jobs;
 

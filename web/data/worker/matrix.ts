@@ -4,6 +4,7 @@ import type { Schema, SparseMatrix } from "widemargin";
 /** As the two readers give it. */
 export type Matrix = readonly ArrayLike<number>[] | SparseMatrix;
 
+export const rowCount = (X: Matrix) => ("indptr" in X ? X.indptr.length - 1 : X.length);
 export const columnCount = (X: Matrix) => ("indptr" in X ? X.columns : X[0].length);
 
 /** Each column of the table, with the columns of X from `start` to `end` that it became. */
@@ -68,3 +69,8 @@ export function thin<Item>(items: readonly Item[], most: number): Item[] {
   const length = Math.min(items.length, most);
   return Array.from({ length }, (_, index) => items[Math.floor((index * items.length) / length)]);
 }
+
+const BACKGROUND_ROWS = 30;
+
+/** A few of the rows, against which a prediction's reasons are measured. */
+export const backgroundFrom = (X: Matrix): Matrix => pickRows(X, thin(range(rowCount(X)), BACKGROUND_ROWS));

@@ -1,8 +1,9 @@
 import { strToU8, zipSync } from "fflate";
 import { loadLibsvmModel, loadModel, type Model, type SvmError } from "widemargin";
-import { stem } from "../common/text.ts";
+import { percent, stem } from "../common/text.ts";
 import type { ModelCard, NamedBlob } from "../common/types.ts";
 import { openingOf, snapshot, unzip } from "./files.ts";
+import { backgroundFrom, type Matrix, rowCount } from "./matrix.ts";
 
 /** Each file of a saved model is known by how it starts, after any byte-order mark, whatever it is called. */
 const OPENINGS = {
@@ -56,8 +57,7 @@ export async function readModel(files: readonly NamedBlob[]): Promise<Model> {
 /** A linear model may keep only its weights. */
 function countSupportVectors(model: Model): number {
   try {
-    const vectors = model.supportVectors;
-    return "indptr" in vectors ? vectors.indptr.length - 1 : vectors.length;
+    return rowCount(model.supportVectors);
   } catch (error) {
     if ((error as SvmError).code === "unsupported") return 0;
     throw error;
@@ -79,18 +79,40 @@ function cardOf(model: Model, files: readonly NamedBlob[], notes: readonly strin
 }
 
 /** A model that was fitted here, in both formats, or in the compact one alone if it is too large for JSON. */
-export function savedCard(model: Model, name: string): ModelCard {
+export function savedCard(model: Model, X: Matrix, name: string): ModelCard {
+  const background = backgroundFrom(X);
   const compact = { name: `${name}.safetensors`, blob: new Blob([model.toBytes() as BlobPart]) };
   try {
-    return { ...cardOf(model, [{ name: `${name}.json`, blob: new Blob([JSON.stringify(model)]) }]), compact };
+    return {
+      ...cardOf(model, [{ name: `${name}.json`, blob: new Blob([JSON.stringify(model)]) }]),
+      compact,
+      background,
+    };
   } catch (error) {
     if ((error as SvmError).code !== "too-large") throw error;
-    return { ...cardOf(model, [compact]), compact };
+    return { ...cardOf(model, [compact]), compact, background };
   }
 }
 
 const LATER = "was saved by a later release of widemargin than this page's. Open it where it was made.";
 const DAMAGED = "is damaged or cut short, or is not a saved model. Save or download the model again.";
+
+/** What a model that was fitted in code may do beyond naming the likeliest class. */
+function decisionNotes({ params: { threshold, reject, falseAlarms, coverage } }: Model): string[] {
+  const goal =
+    typeof threshold === "object"
+      ? Object.entries(threshold).map(([name, share]) => `a ${name} of ${percent(share)}`)
+      : "the best F1";
+  return [
+    threshold && `Its cut-off was set for ${goal}.`,
+    reject &&
+      `It gives no answer where it is least sure, which is about ${percent(reject)} of rows like those of its training.`,
+    falseAlarms &&
+      `It answers −1 for an unusual row, and for about ${percent(falseAlarms)} of ordinary ones.`,
+    coverage &&
+      `Its intervals hold the true value in about ${percent(coverage)} of rows like those of its training.`,
+  ].filter((note) => typeof note === "string");
+}
 
 async function describeModel(files: readonly NamedBlob[]): Promise<ModelCard> {
   const { libsvm, range } = await partsOf(files);
@@ -102,7 +124,7 @@ async function describeModel(files: readonly NamedBlob[]): Promise<ModelCard> {
     const isLater = /\bversion\b.*\d/.test(error.message);
     throw new Error(`${files[0].name} ${isLater ? LATER : DAMAGED}`, { cause: error });
   });
-  return cardOf(model, files, libsvm && !range ? [unscaled] : []);
+  return cardOf(model, files, libsvm && !range ? [unscaled] : decisionNotes(model));
 }
 
 /** One archive of what `svm-scale` and `svm-predict` read, and of the names and fills that their formats cannot hold. */

@@ -1,10 +1,10 @@
-import { max, permute, range, zip } from "d3-array";
+import { max, permute, range } from "d3-array";
 import { type Model, r2Score } from "widemargin";
-import { type CsvData, type CsvOptions, readCsv, type Schema } from "widemargin/data";
+import { type CsvData, type CsvOptions, readCsv, readRecords, type Schema } from "widemargin/data";
 import { toCsv } from "../../src/text/csv.ts";
 import { formatCount } from "../../src/text/format.ts";
-import { formatOf } from "../common/choices.ts";
-import { listOf, stem } from "../common/text.ts";
+import { formatOf, textColumnOf } from "../common/choices.ts";
+import { describeLines, isPasted, listOf, stem } from "../common/text.ts";
 import type {
   Cells,
   Contents,
@@ -18,14 +18,15 @@ import type {
 } from "../common/types.ts";
 import { firstLines, libsvmDataset, type Rows } from "./dataset.ts";
 import { checkDecoded, contentsOf, snapshot, withSheets } from "./files.ts";
-import { pickRows, sparseMatrix, visitRow } from "./matrix.ts";
+import { sparseMatrix, visitRow } from "./matrix.ts";
 import { readModel } from "./model-files.ts";
 import type { Update } from "./tune.ts";
 
-const BATCH_ROWS = 4096;
-const PREVIEW = { rows: 5, columns: 20 };
+const PREVIEW = { rows: 5, texts: 20, columns: 20 };
 
 export interface PredictRequest {
+  /** Equal ids mean equal requests. */
+  readonly id?: number;
   readonly card: ModelCard;
   readonly file: NamedBlob;
   readonly layout: Layout;
@@ -36,6 +37,8 @@ export interface Predictions extends Sheets {
   readonly rows: number;
   readonly file: NamedBlob;
   readonly preview: Cells;
+  /** How many of the preview's first columns are answers. */
+  readonly answerColumns: number;
   /** On the rows whose true value the file holds too. */
   readonly score?: { readonly rows: number } & ({ readonly right: number } | { readonly r2: number });
   readonly dropped: Lines;
@@ -45,6 +48,8 @@ export interface Predictions extends Sheets {
 interface Input extends Rows {
   /** Every row of the file, with its line. There are no names if it has no header. */
   readonly cells: Cells & { readonly lines?: readonly number[] };
+  /** For a model of one text column, the text of each row of X. */
+  readonly texts?: readonly string[];
   readonly dropped: readonly number[];
   readonly notes: readonly string[];
   readonly format: { readonly delimiter: string; readonly decimal: string };
@@ -119,77 +124,137 @@ function tableInput(contents: Contents, model: Model, options: CsvOptions): Inpu
     ...noteOn(false, "read as none of the known categories"),
     ...noteOn(true, "not scored"),
   ];
-  return { ...read, cells, notes, format: { delimiter, decimal } };
+  const place = placeOfText(cells.names.length > 0 ? cells.names : schema.columns, schema);
+  const byLine =
+    place < 0 ? undefined : new Map(read.cells?.lines?.map((line, row) => [line, cells.rows[row][place]]));
+  const texts = byLine && read.lines.map((line) => byLine.get(line) ?? "");
+  return { ...read, cells, texts, notes, format: { delimiter, decimal } };
+}
+
+function placeOfText(headings: readonly string[], schema: Schema | undefined): number {
+  const name = textColumnOf(schema)?.toLowerCase();
+  return headings.findIndex((heading) => heading.replaceAll('"', "").trim().toLowerCase() === name);
+}
+
+/** Typed lines, or those of a .txt file, are a text each. Under a heading, or with tabs, they are a table. */
+function linesInput(file: NamedBlob, contents: Contents, { schema }: Model): Input | undefined {
+  const [name, all] = [textColumnOf(schema), contents.text.split(/\r\n?|\n/)];
+  const lines = range(1, all.length + 1).filter((line) => all[line - 1].trim());
+  const texts = lines.map((line) => all[line - 1]);
+  const isTable =
+    texts.length > 1 &&
+    (placeOfText(texts[0].split(/[,;\t]/), schema) >= 0 || texts.every((text) => text.trim().includes("\t")));
+  if (!name || !(isPasted(file) || /\.txt$/i.test(file.name)) || isTable) return undefined;
+  if (texts.length === 0) throw new Error("There is no text. Type one on each line.");
+  const { X } = readRecords(
+    texts.map((text) => ({ [name]: text })),
+    { schema },
+  );
+  const cells = { names: [name], rows: texts.map((text) => [text]) };
+  return { X, y: [], lines, cells, texts, dropped: [], notes: [], format: { delimiter: ",", decimal: "." } };
+}
+
+let cached: { id?: number; model: Model; input: Input; sheets: Sheets } | undefined;
+
+/** The last one is kept, for the reasons of its rows. */
+export async function readRequest({ id, card, file, layout, repairs }: PredictRequest) {
+  if (id !== undefined && cached?.id === id) return cached;
+  cached = undefined;
+  const model = await readModel(card.files);
+  const contents = await contentsOf((await snapshot(file)).blob, layout);
+  const input = withSheets(
+    contents,
+    () =>
+      linesInput(file, contents, model) ??
+      (contents.format === "libsvm"
+        ? libsvmInput(contents.text, model)
+        : tableInput(contents, model, { ...formatOf(layout, contents), ...repairs })),
+  );
+  cached = { id, model, input, sheets: { sheet: contents.sheet, sheets: contents.sheets } };
+  return cached;
+}
+
+/** A label as the training file wrote it, or several tags. No answer is nothing. */
+function spell(answer: unknown, model: Model): string {
+  if (Array.isArray(answer)) return answer.join(", ");
+  const { categories = [], written = categories } = model.schema?.target ?? {};
+  return written[categories.indexOf(String(answer))] ?? String(answer ?? "");
+}
+
+export function describeAnswer(answer: unknown, model: Model): string {
+  if (typeof answer === "number" && !Number.isInteger(answer)) return String(Number(answer.toPrecision(6)));
+  return spell(answer, model) || (answer === null ? "no answer" : Array.isArray(answer) ? "no tag" : "");
+}
+
+function answerNotes({ X, lines }: Input, model: Model, predicted: readonly unknown[]): string[] {
+  const starts = textColumnOf(model.schema) && "indptr" in X ? X.indptr : undefined;
+  const unknown = firstLines(lines.filter((_, row) => starts && starts[row] === starts[row + 1]));
+  const unsure = firstLines(lines.filter((_, row) => predicted[row] === null));
+  return [
+    unknown.count > 0 &&
+      `The model knows no word in ${describeLines(unknown)}, so it answers as for an empty text.`,
+    unsure.count > 0 && `The model is too unsure to answer for ${describeLines(unsure)}.`,
+  ].filter((note) => note !== false);
 }
 
 function scoreOf(model: Model, y: readonly Label[], answers: readonly unknown[]): Predictions["score"] {
   const classes = "classes" in model && new Set<unknown>(model.classes);
   const known = [...y.keys()].filter((row) => (classes ? classes.has(y[row]) : !Number.isNaN(y[row])));
   const [actual, predicted] = [permute(y, known), permute(answers, known)];
-  if (known.length === 0) return undefined;
+  // A cell holds one label, which says little of a list of tags.
+  if (known.length === 0 || Array.isArray(answers[0])) return undefined;
   const rows = known.length;
   if (model.kind.endsWith("SVR")) return { rows, r2: r2Score(actual as number[], predicted as number[]) };
   return { rows, right: actual.filter((label, row) => label === predicted[row]).length };
 }
 
-/** Gives the file back with one more column, which is empty in a row that could not be read. */
+/** Gives the file back with the answers in further columns, which are empty in a row that could not be read. */
 export async function predict(
-  { card, file, layout, repairs }: PredictRequest,
+  request: PredictRequest,
   report: (update: Update) => void,
 ): Promise<Predictions> {
-  const model = await readModel(card.files);
-  const contents = await contentsOf((await snapshot(file)).blob, layout);
-  const input = withSheets(contents, () =>
-    contents.format === "libsvm"
-      ? libsvmInput(contents.text, model)
-      : tableInput(contents, model, { ...formatOf(layout, contents), ...repairs }),
-  );
+  const { model, input, sheets } = await readRequest(request);
   const { X, cells, format, lines } = input;
-  const rows = lines.length;
+  const predicted: unknown[] = await model.predictAsync(X, { workers: 0, onProgress: report });
+  const intervals =
+    model.params.coverage && "predictInterval" in model ? model.predictInterval(X) : undefined;
 
-  const predicted: unknown[] = [];
-  for (let start = 0; start < rows; start += BATCH_ROWS) {
-    predicted.push(...model.predict(pickRows(X, range(start, Math.min(start + BATCH_ROWS, rows)))));
-    report({ fraction: predicted.length / rows });
-  }
-
-  const { name = "label", categories = [], written = categories } = model.schema?.target ?? {};
-  const spelling = new Map<unknown, string>(zip(categories, written) as [string, string][]);
-  const write = (value: unknown) =>
-    typeof value === "number"
-      ? String(value).replace(".", format.decimal)
-      : (spelling.get(value) ?? String(value ?? ""));
-  const shorten = (value: unknown) =>
-    typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value;
-  const byLine = new Map(lines.map((line, row) => [line, predicted[row]]));
-  const answers = (cells.lines ?? lines).map((line) => byLine.get(line));
+  const name = model.schema?.target?.name ?? "label";
+  const headings = [`predicted ${name}`, ...(intervals ? [`lowest ${name}`, `highest ${name}`] : [])];
+  const byLine = new Map(lines.map((line, row) => [line, [predicted[row], ...(intervals?.[row] ?? [])]]));
+  const answers = (index: number, write: typeof spell) =>
+    headings.map((_, column) => {
+      const answer = byLine.get((cells.lines ?? lines)[index])?.[column];
+      return typeof answer === "number"
+        ? write(answer, model).replace(".", format.decimal)
+        : write(answer, model);
+    });
   // A row that is too long must not push its cells under the prediction's heading.
   const width = max([cells.names, ...cells.rows], (row) => row.length) ?? 0;
   const padded = (row: readonly string[]) => range(width).map((column) => row[column] ?? "");
-  const heading = `predicted ${name}`;
-  const header = cells.names.length > 0 ? [[...padded(cells.names), heading]] : [];
-  const body = cells.rows.map((row, index) => [...padded(row), write(answers[index])]);
+  const header = cells.names.length > 0 ? [[...padded(cells.names), ...headings]] : [];
+  const body = cells.rows.map((row, index) => [...padded(row), ...answers(index, spell)]);
   return {
-    rows,
-    sheet: contents.sheet,
-    sheets: contents.sheets,
+    ...sheets,
+    rows: lines.length,
     file: {
-      name: `${stem(file.name)}-predictions.${format.delimiter === "\t" ? "tsv" : "csv"}`,
+      name: `${stem(request.file.name)}-predictions.${format.delimiter === "\t" ? "tsv" : "csv"}`,
       blob: toCsv([...header, ...body], format.delimiter),
     },
     preview: {
       names: [
-        heading,
+        ...headings,
         ...padded(cells.names)
           .slice(0, PREVIEW.columns)
           .map((given, column) => given || `column ${column + 1}`),
       ],
       rows: cells.rows
-        .slice(0, PREVIEW.rows)
-        .map((row, index) => [write(shorten(answers[index])), ...padded(row).slice(0, PREVIEW.columns)]),
+        .slice(0, cells.lines || !input.texts ? PREVIEW.rows : PREVIEW.texts)
+        .map((row, index) => [...answers(index, describeAnswer), ...padded(row).slice(0, PREVIEW.columns)]),
     },
+    answerColumns: headings.length,
     score: scoreOf(model, input.y, predicted),
     dropped: firstLines(input.dropped),
-    notes: input.notes,
+    notes: [...input.notes, ...answerNotes(input, model, predicted)],
   };
 }

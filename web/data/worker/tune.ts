@@ -28,6 +28,8 @@ export interface FitOptions extends FixedOptions {
 export interface Tuned {
   readonly estimator: Recipe["estimator"];
   readonly options: FitOptions;
+  /** What ignoring the features scores in the search, and whether the search weighed the classes equally by itself. */
+  readonly search: { readonly baseline: number; readonly rebalanced: boolean };
   readonly sizes: Sizes;
   readonly division: Division;
   readonly report: ClassReport | AmountReport;
@@ -60,7 +62,7 @@ export async function tune(
   const { dataset, division, test, train, search } = await divide(selection, recipe.sizes);
   const sizes = { test: test.y.length, train: train.y.length, search: search.y.length };
   const shared = { schema: dataset.schema, onProgress: ({ fraction }: Progress) => report({ fraction }) };
-  const { best } = await gridSearch(classOf(estimator), search.X, search.y, {
+  const { best, baseline, rebalanced } = await gridSearch(classOf(estimator), search.X, search.y, {
     ...fixed,
     ...shared,
     scoring: fixed.classWeight && "balanced-accuracy",
@@ -75,7 +77,7 @@ export async function tune(
   const model = (await classOf(estimator).fit(train.X, train.y, { ...options, ...shared })) as Fitted;
 
   report({ phase: "test" });
-  const card = savedCard(model, `${stem(selection.table.name)}-model`);
+  const card = savedCard(model, train.X, `${stem(selection.table.name)}-model`);
   const labels = () => countClasses(dataset.y).map(({ label }) => label);
   const isKernel = model.kind === "SVC" || model.kind === "SVR";
   const scatter = isKernel ? scatterOf(dataset, train, model, selection.choices.task) : undefined;
@@ -85,14 +87,15 @@ export async function tune(
   return {
     estimator,
     options,
+    search: { baseline, rebalanced },
     sizes,
     division,
     report:
       model.kind === "SVR" || model.kind === "LinearSVR"
         ? evaluateAmounts(model, train, test)
         : evaluateClasses(model, labels(), train, test),
-    importance: importanceOf(model, dataset.schema, test, {
-      balanced: Boolean(fixed.classWeight),
+    importance: await importanceOf(model, test, {
+      balanced: Boolean(options.classWeight),
       supportVectors: card.supportVectors,
       telling,
     }),
@@ -100,7 +103,7 @@ export async function tune(
     scatter,
     ...(isKernel
       ? { support: supportList(model, train, scatter?.features ?? []) }
-      : { words: wordsOf(model, dataset) }),
+      : { words: wordsOf(model) }),
   };
 }
 
@@ -116,5 +119,5 @@ export async function refit(
     onProgress: ({ fraction }) => report({ fraction }),
   });
   const note = `This model was fitted on all ${whole(y.length)} rows, so none is left to test it. The scores above are those of the same setting without the held-out rows.`;
-  return { ...savedCard(model, `${stem(selection.table.name)}-model-all-rows`), notes: [note] };
+  return { ...savedCard(model, X, `${stem(selection.table.name)}-model-all-rows`), notes: [note] };
 }
