@@ -7,7 +7,7 @@ import { finder, spellingKey, tidy } from "../features/cells.ts";
 import { learnVocabulary, readCorpus } from "../features/corpus.ts";
 import { DAY } from "../features/dates.ts";
 import { PART_OF, partsOf } from "../features/grammar.ts";
-import { type Encoder, type Put, sparseRows } from "../features/rows.ts";
+import { type Encoder, type RowWriter, sparseRows } from "../features/rows.ts";
 import { textReader } from "../features/weights.ts";
 import { type Decoded, extentOf, isQuantity } from "./decode.ts";
 import { DATA_LIMITS } from "./file.ts";
@@ -81,41 +81,38 @@ function learnQuantity(decoded: Decoded, learning: readonly number[]): SchemaCol
   return extent[0] <= extent[1] ? { ...column, range: extent.map(partsOf(column)[0]) } : column;
 }
 
+function learnTerms({ options }: Table, decoded: Decoded, texts: readonly string[]): SchemaColumn {
+  const corpus = atOnce(readCorpus(texts, options.text));
+  const { terms, idf, grams } = atOnce(learnVocabulary(corpus, undefined, DATA_LIMITS.terms)).schema;
+  const order = [...terms.keys()].sort((a, b) => (terms[a] < terms[b] ? -1 : 1));
+  return { ...entryOf(decoded), terms: order.map((at) => terms[at]), idf: order.map((at) => idf[at]), grams };
+}
+
 /** Takes what it needs from an earlier file's schema, or else learns it from the `learning` rows. */
 export function encoderFor(table: Table, decoded: Decoded, learning: readonly number[]): Encoder {
   const [{ column, type, known, values }, { scan }] = [decoded, decoded.column];
   if (isQuantity(type)) {
     const schema = known ?? learnQuantity(decoded, learning);
     const parts = type === "number" ? [values] : partsOf(schema).map((part) => values.map(part));
-    const write = (row: number, put: Put): void => {
-      for (let at = 0; at < parts.length; at++) put(at, parts[at][row]);
+    const write = (row: number, out: RowWriter): void => {
+      for (let at = 0; at < parts.length; at++) out.put(at, parts[at][row]);
     };
     return { schema, write };
   }
 
   if (type === "free-text") {
     const texts = scan.texts.map(({ cell, firstRow }) => (values[firstRow] === 0 ? cell : ""));
-    if (known) {
-      const read = textReader(known);
-      return { schema: known, write: (row, put) => read(texts[scan.values[row]], put) };
-    }
-    const corpus = atOnce(
-      readCorpus(
-        Array.from(values, (_, row) => texts[scan.values[row]]),
-        table.options.text,
-      ),
-    );
-    const weights = new Float64Array(values.length);
-    for (const row of learning) weights[row] = 1;
-    const { schema, write } = atOnce(learnVocabulary(corpus, weights, DATA_LIMITS.terms));
-    return { schema: { ...entryOf(decoded), ...schema }, write };
+    const textAt = (row: number): string => texts[scan.values[row]];
+    const schema = known ?? learnTerms(table, decoded, learning.map(textAt));
+    const read = textReader(schema);
+    return { schema, write: (row, out) => read(textAt(row), out) };
   }
 
   const categories = known?.categories ?? findCategories(table, decoded, learning).categories;
   const places = placesAmong(categories, column);
-  const write: Encoder["write"] = (row, put) => {
+  const write: Encoder["write"] = (row, out) => {
     const place = places[scan.values[row]];
-    if (place !== undefined) put(place, 1);
+    if (place !== undefined) out.put(place, 1);
   };
   return { schema: known ?? { name: column.name, categories }, write };
 }
@@ -135,13 +132,15 @@ export function encodeRows(encoders: readonly Encoder[], rows: readonly number[]
   // Copies of an array of doubles hold their numbers unboxed, and are never converted as they fill.
   const zeros = Array.from({ length: columns }, () => 0.5).fill(0);
   let [encoded, offset] = [zeros, 0];
-  const put: Put = (column, value) => {
-    encoded[offset + column] = value;
+  const out: RowWriter = {
+    put(column, value) {
+      encoded[offset + column] = value;
+    },
   };
   return rows.map((row) => {
     encoded = zeros.slice();
     offset = 0;
-    for (let at = 0; at < encoders.length; offset += widths[at++]) encoders[at].write(row, put);
+    for (let at = 0; at < encoders.length; offset += widths[at++]) encoders[at].write(row, out);
     return encoded;
   });
 }

@@ -5,11 +5,11 @@ import { cellOf, finder, isGap, tidy } from "./cells.ts";
 import { readDate } from "./dates.ts";
 import { partsOf, quantityReader, type Rules, TYPO } from "./grammar.ts";
 import { readNumber, takesPoint } from "./numbers.ts";
-import type { Put } from "./rows.ts";
+import type { RowWriter } from "./rows.ts";
 import { textReader } from "./weights.ts";
 
 /** Gives the reason if the value cannot be read. */
-export type CellReader = (value: unknown, put: Put) => string | undefined;
+export type CellReader = (value: unknown, out: RowWriter) => string | undefined;
 
 /** The ways in which a cell may be written. The first is how the column was written in training, if that is known. */
 type Ways = [known: Rules | undefined, ...others: Rules[]];
@@ -43,7 +43,7 @@ function waysOfDate(cell: string, { grammar = {}, date }: SchemaColumn, schema: 
 function quantityCells(column: SchemaColumn, schema: Schema): CellReader {
   const [type, waysOf] = column.date ? (["date", waysOfDate] as const) : (["number", waysOfNumber] as const);
   const [parts, readPlain] = [partsOf(column), quantityReader(type, column.grammar ?? {})];
-  return (value, put) => {
+  return (value, out) => {
     let meaning: number;
     if (type === "number" && Number.isFinite(value)) meaning = readPlain(value as number);
     else {
@@ -57,7 +57,7 @@ function quantityCells(column: SchemaColumn, schema: Schema): CellReader {
       if (meanings.size === 0) return `${show(cell)} is not a ${type} like those of training.`;
       [meaning] = meanings;
     }
-    for (let at = 0; at < parts.length; at++) put(at, parts[at](meaning));
+    for (let at = 0; at < parts.length; at++) out.put(at, parts[at](meaning));
     return undefined;
   };
 }
@@ -66,11 +66,11 @@ export function cellReader(column: SchemaColumn, schema: Schema): CellReader {
   const { categories, terms, grammar } = column;
   if (!categories && !terms) return quantityCells(column, schema);
   const [find, readText] = [finder(categories ?? []), terms && textReader(column)];
-  return (value, put) => {
+  return (value, out) => {
     const cell = (cellOf(value) as string).trim();
     const place = readText ? undefined : find(tidy(cell));
-    if (place !== undefined) put(place, 1);
-    else if (readText && !isGap(cell) && !grammar?.gaps?.map(String).includes(cell)) readText(cell, put);
+    if (place !== undefined) out.put(place, 1);
+    else if (readText && !isGap(cell) && !grammar?.gaps?.map(String).includes(cell)) readText(cell, out);
     return undefined;
   };
 }

@@ -6,10 +6,10 @@ import type { Steps } from "../common/steps.ts";
 import type { TextOptions } from "../common/types.ts";
 import type { Rule } from "../input/options.ts";
 import { isCount, isObject } from "../input/values.ts";
-import { grown, Lexicon, Tally } from "./counts.ts";
-import { type Put, SparseRows } from "./rows.ts";
+import { Bag, grown, Lexicon, Tally } from "./counts.ts";
+import { type RowWriter, SparseRows } from "./rows.ts";
 import { damped, weigher } from "./weights.ts";
-import { hashOf, Tokeniser } from "./words.ts";
+import { Terms, Tokeniser } from "./words.ts";
 
 export const TEXT_RULE: Rule = [
   /* @__PURE__ */ v.custom((given) => {
@@ -24,6 +24,8 @@ export const TEXT_RULE: Rule = [
 const STEP_SIZE = 2 ** 14;
 /** The table of this many different terms takes 800 MB. */
 const MOST_SEEN = 2 ** 25;
+/** A text has a different word for about this many characters. */
+const TERM_CHARACTERS = 6;
 const FEWER = "Use fewer texts, or fewer lengths of n-gram.";
 
 export const endsStep = ({ indptr }: { indptr: Int32Array }, row: number): boolean =>
@@ -34,26 +36,12 @@ export interface Corpus {
   readonly minCount: number;
   /** How often each text has each term. */
   readonly counts: SparseRows<Float32Array>;
-  /** The terms of `minCount` texts or more, sorted, and their numbers in `counts`. */
-  readonly terms: readonly string[];
-  readonly numbers: readonly number[];
-  readonly seen: number;
+  /** All of the terms in the order in which they were first met, and where each starts and ends. */
+  readonly letters: string;
+  readonly bounds: Int32Array;
 }
 
-/** One sort of them all could not pause. */
-function* sorted(terms: readonly string[]): Steps<string[]> {
-  const byStart = new Map<number, string[]>();
-  const unitAt = (term: string, at: number): number => (at < term.length ? term.charCodeAt(at) + 1 : 0);
-  for (const [at, term] of terms.entries()) {
-    const key = (unitAt(term, 0) * 2 ** 17 + unitAt(term, 1)) * 2 ** 17 + unitAt(term, 2);
-    if (!byStart.get(key)?.push(term)) byStart.set(key, [term]);
-    if (at % STEP_SIZE === 0) yield 1;
-  }
-  const all: string[] = [];
-  for (const key of Float64Array.from(byStart.keys()).sort())
-    for (const term of byStart.get(key)?.sort() ?? []) if (all.push(term) % STEP_SIZE === 0) yield 1;
-  return all;
-}
+const lengthsOf = (lengths: Grams["words"]): number => (lengths ? lengths[1] - lengths[0] + 1 : 0);
 
 export function* readCorpus(texts: readonly string[], options: TextOptions = {}): Steps<Corpus> {
   const { chars, words = chars ? undefined : ([1, 1] as const), minCount = 1 } = options;
@@ -62,26 +50,36 @@ export function* readCorpus(texts: readonly string[], options: TextOptions = {})
   const longest = texts.reduce((most, { length }) => Math.max(most, length), 0);
   checkLimit(longest, limits.textLength, "characters in one text", "Split it into parts.");
   checkLimit(characters, limits.characters, "characters of text", "Use fewer texts.");
-  if (chars) checkLimit(characters * (chars[1] - chars[0] + 1), limits.values, "runs of characters", FEWER);
+  const runs = characters * lengthsOf(chars);
+  checkLimit(runs, limits.values, "runs of characters", FEWER);
 
-  const [lexicon, tally, spelt] = [new Lexicon(), new Tally(), [] as string[]];
-  let occurrences = new Int32Array();
-  const tokeniser: Tokeniser = new Tokeniser(grams, (low, high, from, to) => {
-    let term = lexicon.find(low, high);
-    if (term < 0) {
-      term = lexicon.add(low, high);
-      occurrences = grown(occurrences, lexicon.size);
+  const [lexicon, tally] = [new Lexicon(), new Tally()];
+  let [units, bounds] = [new Uint16Array(), new Int32Array(1)];
+  function learn({ lows, highs, starts, ends }: Terms, at: number): number {
+    const term = lexicon.add(lows[at], highs[at]);
+    bounds = grown(bounds, term + 2);
+    units = grown(units, bounds[term] + ends[at] - starts[at] + 1);
+    bounds[term + 1] = tokeniser.spell(starts[at], ends[at], units, bounds[term]);
+    return term;
+  }
+  const found = new Terms((batch) => {
+    lexicon.fetch(batch);
+    for (let at = 0; at < batch.size; at++) {
+      const term = lexicon.find(batch.lows[at], batch.highs[at]);
+      tally.add(term < 0 ? learn(batch, at) : term);
     }
-    // Most terms are rare, so one gets a string only once it may be kept.
-    if (++occurrences[term] === minCount) spelt.push(tokeniser.spell(from, to));
-    tally.add(term, 1);
   });
-  const counts = new SparseRows(texts.length, new Float32Array(characters >> 3));
-  for (let row = 0, read = 0, paused = 0; row < texts.length; row++) {
-    tokeniser.scan(texts[row]);
-    const present = tally.close();
-    for (let at = 0; at < present.length; at++) counts.put(present[at], tally.take(present[at]));
+  const tokeniser = new Tokeniser(grams, found);
+  const expected = Math.min(limits.values, runs + (characters / TERM_CHARACTERS) * lengthsOf(words));
+  const counts = new SparseRows(texts.length, new Float32Array(Math.ceil(expected)));
+  function count(text: string): void {
+    tokeniser.scan(text);
+    const bag = tally.take();
+    for (let at = 0; at < bag.size; at++) counts.put(bag.terms[at], bag.counts[at]);
     counts.endRow();
+  }
+  for (let row = 0, read = 0, paused = 0; row < texts.length; row++) {
+    count(texts[row]);
     read += texts[row].length + 1;
     if (read < paused + STEP_SIZE) continue;
     checkLimit(counts.size, limits.values, "or more terms in these texts", FEWER);
@@ -89,54 +87,78 @@ export function* readCorpus(texts: readonly string[], options: TextOptions = {})
     paused = read;
     yield read / (characters + texts.length);
   }
-  const [terms, numbers] = [yield* sorted(spelt), [] as number[]];
-  for (const term of terms) if (numbers.push(lexicon.find(...hashOf(term))) % STEP_SIZE === 0) yield 1;
-  return { grams, minCount, counts, terms, numbers, seen: lexicon.size };
+  checkLimit(bounds[lexicon.size], limits.jsonCharacters, "characters in the different terms", FEWER);
+  let letters = "";
+  for (let at = 0, end = bounds[lexicon.size]; at < end; at += STEP_SIZE) {
+    letters += Reflect.apply(String.fromCharCode, null, units.subarray(at, Math.min(end, at + STEP_SIZE)));
+    yield 1;
+  }
+  return { grams, minCount, counts, letters, bounds: bounds.subarray(0, lexicon.size + 1) };
 }
 
 export interface Vocabulary {
   readonly schema: Required<Pick<SchemaColumn, "terms" | "idf" | "grams">>;
   /** Weighs one of the corpus's texts. */
-  write(text: number, put: Put): void;
+  write(text: number, out: RowWriter): void;
+}
+
+/** For each term, how many of the texts that count have it, or with `byWeight` their weight. */
+function* countHolders(
+  { counts, bounds }: Corpus,
+  weights: Float64Array | undefined,
+  byWeight: boolean,
+): Steps<Float64Array> {
+  const [{ indptr, indices }, holders] = [counts, new Float64Array(bounds.length - 1)];
+  function add(row: number, weight: number): void {
+    for (let at = indptr[row], end = indptr[row + 1]; at < end; at++) holders[indices[at]] += weight;
+  }
+  for (let row = 0; row + 1 < indptr.length; row++) {
+    const weight = weights?.[row] ?? 1;
+    if (weight > 0) add(row, byWeight ? weight : 1);
+    if (endsStep(counts, row)) yield 0;
+  }
+  return holders;
 }
 
 /**
  * The `most` commonest terms of the texts that count, each with idf = 1 + ln((1 + texts) / (1 + texts that have it)).
- * A text counts as often as its weight.
+ * There, a text counts as often as its weight.
  */
 export function* learnVocabulary(
   corpus: Corpus,
   weights: Float64Array | undefined,
   most: number,
 ): Steps<Vocabulary> {
-  const { counts, numbers, seen, minCount, grams } = corpus;
-  const { indptr, indices, data } = counts;
-  const [holders, frequency] = [new Int32Array(seen), new Float64Array(seen)];
-  let total = 0;
-  for (let row = 0; row + 1 < indptr.length; row++) {
-    const weight = weights?.[row] ?? 1;
-    total += weight;
-    for (let at = indptr[row]; weight > 0 && at < indptr[row + 1]; at++) {
-      holders[indices[at]]++;
-      frequency[indices[at]] += weight;
+  const { counts, letters, bounds, minCount, grams } = corpus;
+  const holders = yield* countHolders(corpus, weights, false);
+  const frequency = weights?.some((weight) => weight && weight !== 1)
+    ? yield* countHolders(corpus, weights, true)
+    : holders;
+  const total = weights?.reduce((sum, weight) => sum + weight) ?? counts.indptr.length - 1;
+  // How many terms each number of texts has, and from that the rarest that are kept.
+  const spectrum = new Int32Array(counts.indptr.length + 1);
+  for (let term = 0; term < holders.length; term++) spectrum[holders[term]]++;
+  let [least, ties] = [Math.max(minCount, spectrum.length - 1), most];
+  while (least > minCount && spectrum[least] < ties) ties -= spectrum[least--];
+
+  const [terms, idf, columnOf] = [[] as string[], [] as number[], new Int32Array(holders.length).fill(-1)];
+  function keep(from: number, to: number): void {
+    for (let term = from; term < to; term++) {
+      if (holders[term] < least || (holders[term] === least && ties-- <= 0)) continue;
+      columnOf[term] = terms.push(letters.slice(bounds[term], bounds[term + 1])) - 1;
+      idf.push(damped((1 + total) / (1 + frequency[term])));
     }
-    if (endsStep(counts, row)) yield 0;
   }
-  const commonest = numbers.length > most ? holders.toSorted().subarray(-most) : Int32Array.of(0);
-  const least = Math.max(minCount, commonest[0]);
-  let ties = least > commonest[0] ? most : commonest.lastIndexOf(least) + 1;
-  const [terms, idf, columnOf] = [[] as string[], [] as number[], new Int32Array(seen).fill(-1)];
-  for (const [at, number] of numbers.entries()) {
-    if (at % STEP_SIZE === 0) yield 0;
-    if (holders[number] < least || (holders[number] === least && ties-- <= 0)) continue;
-    columnOf[number] = terms.push(corpus.terms[at]) - 1;
-    idf.push(damped((1 + total) / (1 + frequency[number])));
+  for (let from = 0; from < holders.length; from += STEP_SIZE) {
+    keep(from, Math.min(holders.length, from + STEP_SIZE));
+    yield 0;
   }
-  const [tally, weigh] = [new Tally(), weigher(idf)];
-  function write(text: number, put: Put): void {
-    for (let at = indptr[text]; at < indptr[text + 1]; at++)
-      if (columnOf[indices[at]] >= 0) tally.add(columnOf[indices[at]], data[at]);
-    weigh(tally, put);
+  const [{ indptr, indices, data }, bag, weigh] = [counts, new Bag(), weigher(new Float64Array(idf))];
+  function write(text: number, out: RowWriter): void {
+    bag.size = 0;
+    for (let at = indptr[text], end = indptr[text + 1]; at < end; at++)
+      if (columnOf[indices[at]] >= 0) bag.add(columnOf[indices[at]], data[at]);
+    weigh(bag, out);
   }
   return { schema: { terms, idf, grams }, write };
 }

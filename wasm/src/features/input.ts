@@ -9,8 +9,8 @@ import { type CellReader, cellReader } from "./cell-reader.ts";
 import { cellOf, finder, tidy } from "./cells.ts";
 import { type Encoder, sparseRows } from "./rows.ts";
 
-/** A text has about one term for this many characters, and each term takes about this many nanoseconds. */
-const [TERM_CHARACTERS, TERM_COST] = [4, 200];
+/** Reading a character, or a number, takes about this many nanoseconds. */
+const CHARACTER_COST = 20;
 
 const firstOf = (X: unknown): unknown =>
   Array.isArray(X) ? X.find((item) => item !== null && item !== undefined) : undefined;
@@ -71,8 +71,8 @@ function encodersOf(values: readonly unknown[][], schema: Schema): Encoder[] {
   knownReaders.set(schema, readers);
   return schema.features.map((column, place) => ({
     schema: column,
-    write(row, put) {
-      const fault = readers[place](values[place][row], put);
+    write(row, out) {
+      const fault = readers[place](values[place][row], out);
       if (fault) throw refusal(`In row ${row} of X, column ${show(column.name)}: ${fault}`, row);
     },
   }));
@@ -102,10 +102,14 @@ export function openFeatures(
   const values = columnsOf(X, schema);
   if (!values || !schema) return undefined;
   const [rows, encoders] = [(X as object[]).length, encodersOf(values, schema)];
+  // A character gives at most a few entries, and as a rule far fewer than one.
   let size = rows * values.length;
-  for (const own of values)
-    for (const value of own) size += ((value as string)?.length ?? 0) / TERM_CHARACTERS;
-  const read: MatrixSource["read"] = (from, to, room) =>
-    openMatrix(sparseRows(encoders, rowsFrom(from, to)), fill).read(0, to - from, room);
-  return { rows, columns: schemaWidth(schema), size, cost: TERM_COST, read };
+  for (const own of values) for (const value of own) size += (value as string)?.length ?? 0;
+  let entries = 0;
+  const read: MatrixSource["read"] = (from, to, room) => {
+    const chunk = sparseRows(encoders, rowsFrom(from, to), Math.ceil(1.25 * entries));
+    entries = chunk.data.length;
+    return openMatrix(chunk, fill).read(0, to - from, room);
+  };
+  return { rows, columns: schemaWidth(schema), size, cost: CHARACTER_COST, read };
 }

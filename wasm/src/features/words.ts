@@ -21,17 +21,15 @@ const KINDS: readonly [RegExp, number][] = [
   [/[\p{L}\p{N}]/u, LETTER],
 ];
 
+/** Each character's kind, or 0 until it is first met. */
 let knownKinds: Uint8Array | undefined;
-
-function kindOf(code: number): number {
-  knownKinds ??= new Uint8Array(0x110000);
-  return knownKinds[code] || learnKind(knownKinds, code);
-}
 
 function learnKind(kinds: Uint8Array, code: number): number {
   kinds[code] = KINDS.find(([pattern]) => pattern.test(String.fromCodePoint(code)))?.[1] ?? BREAK;
   return kinds[code];
 }
+
+const kindOf = (kinds: Uint8Array, code: number): number => kinds[code] || learnKind(kinds, code);
 
 /** What is not seen, and skin tones. A joiner inside an emoji stays, and so do the tags that spell a flag. */
 const UNSEEN =
@@ -52,17 +50,43 @@ const mixHigh = (hash: number, unit: number): number =>
   Math.imul(((hash << 13) | (hash >>> 19)) ^ unit, 0x85ebca6b);
 const SEED = 0x2545f491;
 
-export function hashOf(term: string): [low: number, high: number] {
-  let [low, high] = [SEED, SEED];
-  for (let at = 0; at < term.length; at++) {
-    low = mixLow(low, term.charCodeAt(at));
-    high = mixHigh(high, term.charCodeAt(at));
-  }
-  return [low, high];
-}
+/** Terms are handed on this many at a time, so that their places in a large table are fetched together. */
+const BATCH = 256;
 
-/** Hears each term's hash, and where it stands for `spell`. */
-type Visitor = (low: number, high: number, from: number, to: number) => void;
+export class Terms {
+  /** For each term: its two hashes, and where it starts and ends for `spell`. */
+  readonly lows = new Int32Array(BATCH);
+  readonly highs = new Int32Array(BATCH);
+  readonly starts = new Int32Array(BATCH);
+  readonly ends = new Int32Array(BATCH);
+  size = 0;
+
+  constructor(private readonly visit: (terms: Terms) => void) {}
+
+  add(low: number, high: number, start: number, end: number): void {
+    const at = this.size++;
+    this.lows[at] = low;
+    this.highs[at] = high;
+    this.starts[at] = start;
+    this.ends[at] = end;
+    if (this.size === BATCH) this.flush();
+  }
+
+  addSpelt(term: string): void {
+    let low = SEED;
+    let high = SEED;
+    for (let at = 0; at < term.length; at++) {
+      low = mixLow(low, term.charCodeAt(at));
+      high = mixHigh(high, term.charCodeAt(at));
+    }
+    this.add(low, high, 0, 0);
+  }
+
+  flush(): void {
+    this.visit(this);
+    this.size = 0;
+  }
+}
 
 export class Tokeniser {
   #units = new Uint16Array();
@@ -72,7 +96,7 @@ export class Tokeniser {
 
   constructor(
     private readonly grams: Grams,
-    private readonly visit: Visitor,
+    private readonly terms: Terms,
   ) {}
 
   scan(text: string): void {
@@ -83,25 +107,32 @@ export class Tokeniser {
     }
     this.#inRuns = false;
     if (words) this.#visitWords(this.#splitWords(folded), words[0], words[1]);
+    this.terms.flush();
     this.#inRuns = true;
     if (chars) this.#visitRuns(` ${folded} `.replace(/\s+/g, " "), chars[0], chars[1]);
+    this.terms.flush();
   }
 
-  /** The term that is being visited. */
-  spell(from: number, to: number): string {
-    let term = this.#inRuns ? "#" : "";
-    for (let at = from; at < to; at++) term += String.fromCharCode(this.#units[at]);
-    return term;
+  /** Writes a term that is being visited, in up to `to` − `from` + 1 units from `at`, and gives its end. */
+  spell(from: number, to: number, letters: Uint16Array, at: number): number {
+    let end = at;
+    if (this.#inRuns) letters[end++] = RUN_SIGN;
+    for (let unit = from; unit < to; unit++) letters[end++] = this.#units[unit];
+    return end;
   }
 
   /** Writes the words out, and counts them. */
   #splitWords(text: string): number {
     const [units, ends] = [this.#units, this.#ends];
-    let [size, count, open] = [0, 0, BREAK];
+    knownKinds ??= new Uint8Array(0x110000);
+    const kinds = knownKinds;
+    let size = 0;
+    let count = 0;
+    let open = BREAK;
     for (let at = 0; at < text.length; at++) {
       const code = text.codePointAt(at) as number;
-      let kind = kindOf(code);
-      if (code === APOSTROPHE && open === LETTER && kindOf(text.codePointAt(at + 1) ?? 0) === LETTER)
+      let kind = kindOf(kinds, code);
+      if (code === APOSTROPHE && open === LETTER && kindOf(kinds, text.codePointAt(at + 1) ?? 0) === LETTER)
         kind = LETTER;
       const goesOn =
         kind === open ? kind === LETTER || kind === HALF_FLAG || units[size - 1] === JOINER : kind === MARK;
@@ -117,6 +148,10 @@ export class Tokeniser {
         if (code > 0xffff) units[size++] = text.charCodeAt(at + 1);
       }
       if (code > 0xffff) at++;
+      // Most characters only go on with a word.
+      if (open === LETTER)
+        while (at + 1 < text.length && kinds[text.charCodeAt(at + 1)] === LETTER)
+          units[size++] = text.charCodeAt(++at);
     }
     if (open !== BREAK) ends[count++] = size;
     units[size] = SPACE;
@@ -134,7 +169,7 @@ export class Tokeniser {
           low = mixLow(low, units[at]);
           high = mixHigh(high, units[at]);
         }
-        if (word - first + 1 >= least) this.visit(low, high, from, at);
+        if (word - first + 1 >= least) this.terms.add(low, high, from, at);
       }
       from = ends[first] + (isPaired ? 0 : 1);
     }
@@ -148,12 +183,13 @@ export class Tokeniser {
     units[text.length] = SPACE;
     for (let from = 0; from < text.length - 1; from++) {
       if (isTrailing(from)) continue;
-      let [low, high] = [mixLow(SEED, RUN_SIGN), mixHigh(SEED, RUN_SIGN)];
+      let low = mixLow(SEED, RUN_SIGN);
+      let high = mixHigh(SEED, RUN_SIGN);
       for (let at = from, length = 0; length < most; ) {
         const unit = units[at++];
         low = mixLow(low, unit);
         high = mixHigh(high, unit);
-        if (!isTrailing(at) && ++length >= least) this.visit(low, high, from, at);
+        if (!isTrailing(at) && ++length >= least) this.terms.add(low, high, from, at);
         if (unit === SPACE && at > from + 1) break;
       }
     }

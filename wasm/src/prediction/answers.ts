@@ -8,7 +8,9 @@ import type { Machine, ModelData } from "./model-data.ts";
 
 export function deepFreeze<Value>(value: Value): Value {
   if (typeof value !== "object" || value === null) return value;
-  for (const item of Array.isArray(value) ? value : Object.values(value)) deepFreeze(item);
+  const items = Array.isArray(value) ? value : Object.values(value);
+  // A list holds one kind of item, and a vocabulary has a million.
+  if (items !== value || typeof items[0] === "object") for (const item of items) deepFreeze(item);
   return Object.freeze(value);
 }
 
@@ -94,10 +96,16 @@ export function labelsOf(
   classes: readonly Label[],
   multilabel?: boolean,
 ): Prediction[] {
-  const labels = new Array<Prediction>(decided.length / (multilabel ? classes.length : 1));
-  for (let row = 0, at = 0; row < labels.length; row++, at += classes.length)
-    if (!multilabel) labels[row] = classes[decided[row]] ?? null;
-    else labels[row] = Number.isNaN(decided[at]) ? null : classes.filter((_, tag) => decided[at + tag]);
+  const width = multilabel ? classes.length : 1;
+  const labels = new Array<Prediction>(decided.length / width);
+  for (let row = 0; row < labels.length; row++)
+    if (!multilabel || Number.isNaN(decided[row * width]))
+      labels[row] = classes[decided[row * width]] ?? null;
+    else {
+      const tags: Label[] = [];
+      for (let tag = 0; tag < width; tag++) if (decided[row * width + tag]) tags.push(classes[tag]);
+      labels[row] = tags;
+    }
   return labels;
 }
 

@@ -24,7 +24,7 @@ function* weighAll(corpus: Corpus, dataset: Dataset): Steps<Dataset> {
   const most = Math.min(MOST_TERMS, Math.floor(limits.values / (dataset.classes?.length ?? 1)));
   const { schema: column, write } = yield* learnVocabulary(corpus, dataset.sampleWeight, most);
   if (!column.terms.length) {
-    const [what, remedy] = corpus.seen
+    const [what, remedy] = corpus.letters
       ? [`term that ${corpus.minCount} of them share`, "Lower minCount."]
       : ["word", undefined];
     throw new SvmError("invalid-data", `The texts have no ${what}, so there is nothing to learn from.`, {
@@ -33,7 +33,7 @@ function* weighAll(corpus: Corpus, dataset: Dataset): Steps<Dataset> {
   }
   const written = new SparseRows(rows, new Float32Array(corpus.counts.size));
   for (let row = 0; row < rows; row++) {
-    write(row, written.put);
+    write(row, written);
     written.endRow();
     if (endsStep(corpus.counts, row)) yield row / rows;
   }
