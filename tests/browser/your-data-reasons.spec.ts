@@ -32,7 +32,7 @@ test("any predicted row shows its reasons", async ({ page }) => {
   await expect(reasons.locator("h3")).toHaveText(/^Reasons for row 1: (flat|risen)$/);
   await field.fill("42");
   await expect(reasons.locator("h3")).toHaveText("Reasons for row 42: flat");
-  await expect(reasons.locator("tbody tr").first()).toHaveText(/water \(%\)\s+−\d/);
+  await expect(reasons.locator("tbody tr").first()).toHaveText(/water \(%\): 90\s+−\d/);
   await expect(page.locator("#announcer")).toHaveText("Reasons for row 42: flat.");
   await expect(field).toBeFocused();
   await field.fill("43");

@@ -343,6 +343,24 @@ describe("text", () => {
     },
   );
 
+  test.each([
+    [LinearSVC, {}],
+    [LinearSVC, { scaling: "standard" }],
+    [SVC, { kernel: "linear" }],
+    [SVC, { kernel: "rbf" }],
+  ])(
+    "a table's one text column goes by word too, however many texts come together (%#)",
+    async (Estimator, options) => {
+      const records = texts.map((note, row) => ({ note, team: teams[row] }));
+      const { X, y, schema } = readRecords(records, { target: "team", freeText: ["note"] });
+      const model = await Estimator.fit(X, y, { ...options, schema });
+      const given = range(40).map((row) => texts[Math.floor(row / 7)]);
+      const explanations = await explain(model, given);
+      expectClose(explanations.map(total), model.decisionFunction(given), 1e-4);
+      expect(explanations.map(namesOf)).toEqual(given.map((text) => text.toLowerCase().match(/\w+/g)));
+    },
+  );
+
   test("a run of words is shared equally, and a background's words count by their absence", async () => {
     const model = await LinearSVR.fit(texts, [1, 2, 1, -1, -2, -1], { text: { words: [2, 2] } });
     const half = model.coef[model.schema.features[0].terms.indexOf("late parcel")] / 2;

@@ -160,7 +160,9 @@ test("a row's reasons add up to its f, against the rows that are at hand", async
     const sizes = found.effects.map(({ value }) => Math.abs(value));
     expect(sizes).toEqual(sizes.toSorted((a, b) => b - a));
     expect(found.effects.map(({ name }) => name).sort()).toEqual(
-      card.schema.features.map(({ name }) => name).sort(),
+      card.schema.features
+        .map(({ name }) => `${name}: ${Papa.parse(text, { header: true }).data[1][name]}`)
+        .sort(),
     );
   }
 });

@@ -13,11 +13,11 @@ import { wholeFrom } from "../input/values.ts";
 import { mean } from "../metrics/scores.ts";
 import type { BaseModel } from "../models/model.ts";
 import { evaluateRows, fillerOf, modelForWidth } from "../prediction/evaluate.ts";
-import { type ModelData, pairNumber } from "../prediction/model-data.ts";
+import { type ModelData, machineNumber } from "../prediction/model-data.ts";
 import { exactMethod } from "./exact.ts";
-import { modelData, playersOf } from "./game.ts";
+import { eachAlone, type Game, type Method, modelData, playersOf } from "./game.ts";
 import { sampledMethod } from "./sampled.ts";
-import { byWord } from "./words.ts";
+import { byWord, onTermsInUse } from "./words.ts";
 
 export interface ExplainOptions extends Omit<PredictOptions, "workers"> {
   /** Typical rows to compare with, in any form that X may have. Time grows with them, and 20 to 100 are usual. Text needs none. */
@@ -105,18 +105,44 @@ async function contestsOf(
   return contests;
 }
 
-/** The machines whose f, each with its sign, add up to that of class a against class b. */
-function signedMachines(
-  { classes = [], oneVsRest }: ModelData,
-  [a = 0, b]: number[],
-): [machine: number, sign: number][] {
-  if (b === undefined) return [[a, 1]];
-  if (oneVsRest)
-    return [
-      [a, 1],
-      [b, -1],
-    ];
-  return [[pairNumber(Math.min(a, b), Math.max(a, b), classes.length), Math.sign(a - b)]];
+/** The model with just the machines that set class a against class b, and the sign of each one's f. */
+function machinesOf(data: ModelData, [a = 0, b]: number[]): [data: ModelData, signs: number[]] {
+  const isPair = b !== undefined && !data.oneVsRest;
+  const numbers = isPair
+    ? [machineNumber(data, Math.min(a, b), Math.max(a, b))]
+    : b === undefined
+      ? [a]
+      : [a, b];
+  const machines = numbers.map((number) => data.machines[number]);
+  return [{ ...data, machines, needsDouble: true }, isPair ? [Math.sign(a - b)] : [1, -1]];
+}
+
+/** The base of a signed sum of machines, and the method for its effects. */
+async function prepare(whole: Game, signs: number[], { samples = 256, seed = 0, signal }: ExplainOptions) {
+  const { data, background, players } = whole;
+  const isExact = data.params.kernel === "linear" || data.params.kernel === "rbf";
+  const methods: Method[] = [];
+  let base = 0;
+  for (const [at, machine] of data.machines.entries()) {
+    const game = { ...whole, data: { ...data, machines: [machine] } };
+    const f = await evaluateRows(
+      game.data,
+      background,
+      rowsFrom(0, background.rows),
+      "decisionValues",
+      signal,
+    );
+    base += signs[at] * mean(f);
+    methods.push(isExact ? await exactMethod(game) : sampledMethod(game, samples, seed));
+  }
+  const method: Method = async (X) => {
+    const sums = Array.from({ length: X.rows }, () => new Float64Array(players.names.length));
+    for (const [at, own] of methods.entries())
+      for (const [row, effects] of (await own(X)).entries())
+        for (let j = 0; j < effects.length; j++) sums[row][j] += signs[at] * effects[j];
+    return sums;
+  };
+  return { base, method };
 }
 
 /**
@@ -128,7 +154,7 @@ function signedMachines(
 export async function explain(model: BaseModel, X: Input, options?: ExplainOptions): Promise<Explanation[]> {
   const given = modelData(model, "explain");
   const settings = checkOptions<ExplainOptions>(options, RULES, "explain");
-  const { samples = 256, seed = 0, signal, onProgress } = settings;
+  const { signal, onProgress } = settings;
   const pause = () => signal?.throwIfAborted() ?? nextTurn();
   signal?.throwIfAborted();
   const text = given.schema?.features.length === 1 ? given.schema.features[0] : undefined;
@@ -136,7 +162,7 @@ export async function explain(model: BaseModel, X: Input, options?: ExplainOptio
   const [read, typical] = [readRows(given, X), readBackground(given, settings.background ?? (terms && [""]))];
   const data = modelForWidth(modelForWidth(given, read.rows ? read.columns : given.columns), typical.columns);
   const [rows, background] = [widen(read, data.columns), widen(typical, data.columns)];
-  const players = playersOf(terms ? undefined : data.schema, data.columns);
+  const players = terms ? eachAlone(terms) : playersOf(data.schema, data.columns);
   if (!terms)
     checkLimit(
       rows.rows * players.names.length,
@@ -146,7 +172,8 @@ export async function explain(model: BaseModel, X: Input, options?: ExplainOptio
     );
   const named = terms
     ? byWord(text, X)
-    : (effects: Float64Array) => players.names.map((name, j) => ({ name, effect: effects[j] }));
+    : (names: readonly string[], effects: Float64Array) =>
+        names.map((name, j) => ({ name, effect: effects[j] }));
 
   const explanations = new Array<Explanation>(rows.rows);
   let done = 0;
@@ -154,30 +181,16 @@ export async function explain(model: BaseModel, X: Input, options?: ExplainOptio
     const contest: number[] = JSON.parse(key);
     const [label, against] = contest.map((number) => data.classes?.[number]);
     const sides = { ...(contest.length > 0 && { label }), ...(contest.length > 1 && { against }) };
-    const methods = [];
-    let base = 0;
-    for (const [machine, sign] of signedMachines(data, contest)) {
-      const game = {
-        data: { ...data, machines: [data.machines[machine]], needsDouble: true },
-        background,
-        players,
-        pause,
-      };
-      const isExact = data.params.kernel === "linear" || data.params.kernel === "rbf";
-      base +=
-        sign *
-        mean(
-          await evaluateRows(game.data, background, rowsFrom(0, background.rows), "decisionValues", signal),
-        );
-      methods.push({ sign, method: isExact ? await exactMethod(game) : sampledMethod(game, samples, seed) });
-    }
+    const [sided, signs] = machinesOf(data, contest);
+    const whole = { data: sided, background, players, pause };
+    let prepared: Awaited<ReturnType<typeof prepare>> | undefined;
     for (let from = 0; from < members.length; from += BATCH_ROWS) {
       await pause();
       const batch = members.slice(from, from + BATCH_ROWS);
-      const sums = batch.map(() => new Float64Array(players.names.length));
-      for (const { sign, method } of methods)
-        for (const [at, effects] of (await method(selectRows(rows, batch))).entries())
-          for (let j = 0; j < effects.length; j++) sums[at][j] += sign * effects[j];
+      const some = selectRows(rows, batch);
+      const [game, own] = (terms && onTermsInUse(whole, some)) ?? [whole, some];
+      if (!prepared || game !== whole) prepared = await prepare(game, signs, settings);
+      const [{ base }, sums] = [prepared, await prepared.method(own)];
       for (const [at, row] of batch.entries()) {
         if (!Number.isFinite(mean(sums[at])))
           throw new SvmError(
@@ -185,7 +198,7 @@ export async function explain(model: BaseModel, X: Input, options?: ExplainOptio
             `The effects of row ${row} overflow double precision. Check its units.`,
             { row },
           );
-        explanations[row] = { base, effects: named(sums[at], row), ...sides };
+        explanations[row] = { base, effects: named(game.players.names, sums[at], row), ...sides };
       }
       done += batch.length;
       onProgress?.({ fraction: done / rows.rows });

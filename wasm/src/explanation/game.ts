@@ -12,7 +12,7 @@ export interface Players {
   readonly ofColumn: Int32Array;
 }
 
-/** A model of one machine, whose f is to be shared out. */
+/** A model whose f is to be shared out. A method takes one with a single machine. */
 export interface Game {
   readonly data: ModelData;
   readonly background: Matrix;
@@ -35,6 +35,11 @@ export function modelData(model: unknown, owner: string): ModelData {
   const reason = `${owner} needs the columns of the rows, which a precomputed kernel never shows.`;
   throw new SvmError("unsupported", reason, { remedy: "Give the kernel as a function." });
 }
+
+export const eachAlone = (names: readonly string[]): Players => ({
+  names,
+  ofColumn: rowsFrom(0, names.length),
+});
 
 /** A schema's own columns, and any further column of X by its number. */
 export function playersOf(schema: Schema | undefined, columns: number): Players {

@@ -1,9 +1,34 @@
 import type { SchemaColumn } from "../common/schema.ts";
 import type { Input } from "../common/types.ts";
+import type { Matrix } from "../engine/native.ts";
 import { Tokeniser } from "../features/words.ts";
+import { eachAlone, type Game } from "./game.ts";
+
+/** Under plain weights, a term that is in none of the rows counts for nothing. Without those, time follows the texts' length and not the vocabulary's. */
+export function onTermsInUse(game: Game, X: Matrix): [Game, Matrix] | undefined {
+  const { data, background, players } = game;
+  if (!X.indices || !background.indices || data.scaling || !data.machines[0].weights) return undefined;
+  // A matrix needs a column, even if no term is known.
+  const used = Int32Array.from(new Set([0, ...X.indices, ...background.indices])).sort();
+  const places = new Map(Array.from(used, (column, place) => [column, place]));
+  const columns = used.length;
+  const narrow = (rows: Matrix): Matrix => ({
+    ...rows,
+    columns,
+    indices: rows.indices?.map((column) => places.get(column) as number),
+  });
+  const machines = data.machines.map(({ weights = [], ...machine }) => ({
+    ...machine,
+    weights: Float64Array.from(used, (column) => weights[column]),
+  }));
+  const supportVectors = { rows: 0, columns, values: new Float64Array() };
+  const small = { ...data, columns, machines, supportVectors, origin: undefined, fill: undefined };
+  const terms = eachAlone(Array.from(used, (column) => players.names[column]));
+  return [{ ...game, data: small, background: narrow(background), players: terms }, narrow(X)];
+}
 
 /** Gives a function from the effects of a text's terms to those of its words, in the order of the text. */
-export function byWord({ name, terms = [], grams: { chars } = {} }: SchemaColumn, X: Input) {
+export function byWord({ name, grams: { chars } = {} }: SchemaColumn, X: Input) {
   // Rows of numbers have no text, and their runs of characters keep their own names.
   const texts = Array.isArray(X)
     ? X.map((row) => String(typeof row === "string" ? row : (row?.[name] ?? "")))
@@ -19,7 +44,11 @@ export function byWord({ name, terms = [], grams: { chars } = {} }: SchemaColumn
       return found;
     };
   });
-  return (effects: Float64Array, row: number): { name: string; effect: number }[] => {
+  return (
+    terms: readonly string[],
+    effects: Float64Array,
+    row: number,
+  ): { name: string; effect: number }[] => {
     const sums = new Map<string, number>();
     /** For each run of characters, a word for each time that it occurs. */
     const holders = new Map<string, string[]>();

@@ -48,8 +48,8 @@ export interface Predictions extends Sheets {
 interface Input extends Rows {
   /** Every row of the file, with its line. There are no names if it has no header. */
   readonly cells: Cells & { readonly lines?: readonly number[] };
-  /** For a model of one text column, the text of each row of X. */
-  readonly texts?: readonly string[];
+  /** What a row of X had under a heading. */
+  cellOf?(row: number, name: string): string | undefined;
   readonly dropped: readonly number[];
   readonly notes: readonly string[];
   readonly format: { readonly delimiter: string; readonly decimal: string };
@@ -124,34 +124,43 @@ function tableInput(contents: Contents, model: Model, options: CsvOptions): Inpu
     ...noteOn(false, "read as none of the known categories"),
     ...noteOn(true, "not scored"),
   ];
-  const place = placeOfText(cells.names.length > 0 ? cells.names : schema.columns, schema);
-  const byLine =
-    place < 0 ? undefined : new Map(read.cells?.lines?.map((line, row) => [line, cells.rows[row][place]]));
-  const texts = byLine && read.lines.map((line) => byLine.get(line) ?? "");
-  return { ...read, cells, texts, notes, format: { delimiter, decimal } };
+  const cellOf = (row: number, name: string) =>
+    cells.rows[read.cells?.lines?.indexOf(read.lines[row]) ?? row]?.[
+      placeOf(name, cells.names.length > 0 ? cells.names : schema.columns)
+    ];
+  return { ...read, cells, cellOf, notes, format: { delimiter, decimal } };
 }
 
-function placeOfText(headings: readonly string[], schema: Schema | undefined): number {
-  const name = textColumnOf(schema)?.toLowerCase();
-  return headings.findIndex((heading) => heading.replaceAll('"', "").trim().toLowerCase() === name);
-}
+const placeOf = (name: string, headings: readonly string[]) =>
+  headings.findIndex((heading) => heading.replaceAll('"', "").trim().toLowerCase() === name.toLowerCase());
 
 /** Typed lines, or those of a .txt file, are a text each. Under a heading, or with tabs, they are a table. */
 function linesInput(file: NamedBlob, contents: Contents, { schema }: Model): Input | undefined {
-  const [name, all] = [textColumnOf(schema), contents.text.split(/\r\n?|\n/)];
+  const name = textColumnOf(schema);
+  if (name === undefined || !(isPasted(file) || /\.txt$/i.test(file.name))) return undefined;
+  const all = contents.text.split(/\r\n?|\n/);
   const lines = range(1, all.length + 1).filter((line) => all[line - 1].trim());
   const texts = lines.map((line) => all[line - 1]);
-  const isTable =
-    texts.length > 1 &&
-    (placeOfText(texts[0].split(/[,;\t]/), schema) >= 0 || texts.every((text) => text.trim().includes("\t")));
-  if (!name || !(isPasted(file) || /\.txt$/i.test(file.name)) || isTable) return undefined;
+  const hasTab = (text: string) => text.trim().includes("\t");
+  if (texts.length > 1 && (placeOf(name, texts[0].split(/[,;\t]/)) >= 0 || texts.every(hasTab)))
+    return undefined;
+  checkDecoded(contents);
   if (texts.length === 0) throw new Error("There is no text. Type one on each line.");
   const { X } = readRecords(
     texts.map((text) => ({ [name]: text })),
     { schema },
   );
   const cells = { names: [name], rows: texts.map((text) => [text]) };
-  return { X, y: [], lines, cells, texts, dropped: [], notes: [], format: { delimiter: ",", decimal: "." } };
+  return {
+    X,
+    y: [],
+    lines,
+    cells,
+    cellOf: (row) => texts[row],
+    dropped: [],
+    notes: [],
+    format: { delimiter: ",", decimal: "." },
+  };
 }
 
 let cached: { id?: number; model: Model; input: Input; sheets: Sheets } | undefined;
@@ -249,7 +258,7 @@ export async function predict(
           .map((given, column) => given || `column ${column + 1}`),
       ],
       rows: cells.rows
-        .slice(0, cells.lines || !input.texts ? PREVIEW.rows : PREVIEW.texts)
+        .slice(0, cells.lines || !input.cellOf ? PREVIEW.rows : PREVIEW.texts)
         .map((row, index) => [...answers(index, describeAnswer), ...padded(row).slice(0, PREVIEW.columns)]),
     },
     answerColumns: headings.length,

@@ -24,22 +24,37 @@ function backgroundOf(model: Model, card: ModelCard, X: Matrix): [source: string
 /** The largest effects on one row's prediction. */
 export async function reasons({ row, ...request }: PredictRequest & { row: number }) {
   const { model, input } = await readRequest(request);
-  const { X, texts } = input;
+  const { X, cellOf } = input;
+  const textColumn = textColumnOf(model.schema);
+  const text = textColumn === undefined ? undefined : cellOf?.(row, textColumn);
   const [source, background] = backgroundOf(model, request.card, X);
-  const given = texts ? [texts[row]] : pickRows(X, [row]);
+  const given = text === undefined ? pickRows(X, [row]) : [text];
   const [{ base, effects, label, against }] = await explain(model, given, { background });
   const named = effects.map(({ name, effect }) => ({
-    name: model.schema ? name : `feature ${Number(name) + 1}`,
+    name,
     value: effect,
   }));
   const ranked = sort(named, ({ value }) => -Math.abs(value)).filter(({ value }) => value !== 0);
-  const [shown, rest] = [ranked.slice(0, MOST_REASONS), ranked.slice(MOST_REASONS)];
+  const title = (name: string) => {
+    const cell =
+      textColumn === undefined
+        ? cellOf?.(row, name)
+            ?.trim()
+            .replace(/^(.{30}).+/su, "$1…")
+        : undefined;
+    return model.schema
+      ? `${name}${cell === undefined ? "" : `: ${cell || "a gap"}`}`
+      : `feature ${Number(name) + 1}`;
+  };
+  const shown = ranked.slice(0, MOST_REASONS).map(({ name, value }) => ({ name: title(name), value }));
+  const rest = ranked.slice(MOST_REASONS);
   if (rest.length > 0) shown.push({ name: `${rest.length} more`, value: sum(rest, ({ value }) => value) });
   const classes = label === undefined ? "classes" in model && model.classes : [against, label];
   return {
     row,
     answer: describeAnswer(model.predict(given)[0], model),
-    text: texts?.[row],
+    text,
+    isAmount: model.kind.endsWith("SVR"),
     source,
     base,
     total: base + sum(named, ({ value }) => value),
