@@ -19,7 +19,9 @@ if(WIDEMARGIN_SANITIZE)
 endif()
 if(EMSCRIPTEN)
   # Eigen finds its vector code through the SSE headers.
-  add_compile_options(-msimd128 -msse4.2 -fno-exceptions -fno-rtti -flto -Oz -DNDEBUG -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+  add_compile_options(-msimd128 -msse4.2 -fno-exceptions -fno-rtti -flto -Oz -DNDEBUG)
+  # These let the linker drop virtual functions that no binding reaches.
+  add_compile_options(-fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination)
 endif()
 
 add_subdirectory(core)

@@ -2,6 +2,8 @@
 add_library(common OBJECT bindings.cpp conversions.cpp failures.cpp)
 target_include_directories(common PUBLIC ../core/include)
 target_link_libraries(common PUBLIC embind)
+# Without type information, Embind names types with printf, which is larger.
+target_compile_options(common PUBLIC -frtti)
 
 set_source_files_properties(vectors.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,predict>>:-O2>)
 foreach(module kernel linear)
@@ -18,8 +20,6 @@ list(FILTER loops INCLUDE REGEX "/(dense|evaluator|frame|hyperplanes|panel|point
 set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS -Os)
 add_library(small_core STATIC ${core_sources})
 target_compile_definitions(small_core PRIVATE WIDEMARGIN_PREDICT_ONLY)
-# These let the linker drop virtual functions that no binding reaches.
-target_compile_options(small_core PRIVATE -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination)
 target_include_directories(small_core PRIVATE ../core/include ../core/src)
 find_package(Eigen3 REQUIRED NO_MODULE)
 target_link_libraries(small_core PRIVATE Eigen3::Eigen)
@@ -36,7 +36,6 @@ target_link_options(
   -sMALLOC=emmalloc
   -msimd128
   -fno-exceptions
-  -fno-rtti
   -sMODULARIZE
   -sEXPORT_ES6
   -sENVIRONMENT=web,worker

@@ -1,4 +1,4 @@
-// Sorting by a key.
+// Sorting by a key. A merge sort, since the standard library's would add a kilobyte to each module.
 #pragma once
 
 #include <algorithm>
@@ -12,12 +12,19 @@ namespace widemargin {
 
 /// The items in ascending order of their keys, and otherwise as they stand.
 inline std::vector<int> ordered_by(std::span<const int> keys, std::span<const int> items) {
-  std::vector<long long> order(keys.size());
-  for (int k = 0; k < count(order); ++k) order[k] = (static_cast<long long>(keys[k]) << 32) | k;
-  std::ranges::sort(order);
-  std::vector<int> ordered(keys.size());
-  for (int k = 0; k < count(order); ++k) ordered[k] = items[static_cast<int>(order[k])];
-  return ordered;
+  const int size = count(keys);
+  std::vector<int> order = sequence(size);
+  std::vector<int> merged(size);
+  for (int run = 1; run < size; run *= 2, order.swap(merged)) {
+    for (int at = 0; at < size;) {
+      const int middle = std::min(at + run, size);
+      const int end = std::min(middle + run, size);
+      for (int a = at, b = middle; at < end; ++at)
+        merged[at] = order[b == end || (a < middle && keys[order[a]] <= keys[order[b]]) ? a++ : b++];
+    }
+  }
+  for (int& place : order) place = items[place];
+  return order;
 }
 
 /// The same terms on ascending rows, with each coefficient and weight times `scale`.
