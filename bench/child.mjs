@@ -6,6 +6,7 @@ import { join } from "node:path";
 import {
   asInput,
   bestTime,
+  firstAndLater,
   firstCalls,
   fitAndPredict,
   isTied,
@@ -115,6 +116,11 @@ const tasks = {
     const [batch, { ms, result }] = [await timeFor(job.batchRows), await timeFor(1)];
     const effects = result[0].effects.map(({ effect }) => effect);
     return { ms, batchRowMs: batch.ms / job.batchRows, effects, supportVectors: model.support.length };
+  },
+
+  async firstAndLater() {
+    const cpuMs = () => Object.values(process.cpuUsage()).reduce((sum, micros) => sum + micros / 1000, 0);
+    return firstAndLater(await library(), job, await load(), cpuMs);
   },
 
   async firstModel() {

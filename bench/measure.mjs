@@ -72,6 +72,15 @@ export async function firstCalls(library, job, { train, test }) {
   return { fitMs, predictMs, predictions, model, X };
 }
 
+/** A program's first fit and a later one, with the options `job.extra`. `cpuMs` reads a clock of processor time. */
+export async function firstAndLater(library, job, { train: { y, ...X } }, cpuMs = () => Number.NaN) {
+  const fit = () => widemargin(library, job, job.extra)({ X, y });
+  const before = cpuMs();
+  const { ms: firstMs } = await bestTime(fit, 1);
+  const firstCpuMs = cpuMs() - before;
+  return { firstMs, firstCpuMs, laterMs: (await bestTime(fit)).ms };
+}
+
 /** Rebuilds the data that `staged` wrote, from a function that gives a file's bytes. */
 export async function readStaged({ arrays, columns }, read) {
   const data = { train: { columns }, test: { columns } };

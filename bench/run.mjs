@@ -7,6 +7,7 @@ import { chromium, firefox, plain } from "./sections/browsers.mjs";
 import { budget } from "./sections/budget.mjs";
 import { explain } from "./sections/explain.mjs";
 import { files } from "./sections/files.mjs";
+import { first } from "./sections/first.mjs";
 import { grid } from "./sections/grid.mjs";
 import { hard } from "./sections/hard.mjs";
 import { kernel } from "./sections/kernel.mjs";
@@ -30,6 +31,7 @@ const SECTIONS = {
   explain,
   workers,
   small,
+  first,
   scale,
   sparse,
   files,

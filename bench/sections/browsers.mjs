@@ -50,6 +50,7 @@ async function onPage(job, contestant) {
   if (contestant === "libsvm-js")
     return measure.fitAndPredict(measure.libsvmJs(await globalThis.libsvm, job), data);
   const library = await import("/dist/index.js");
+  if (job.task === "firstAndLater") return measure.firstAndLater(library, job, data);
   if (!job.extra) return measure.fitAndPredict(measure.widemargin(library, job), data);
   const { fitMs, predictMs } = await measure.firstCalls(library, job, data);
   return { fitMs, predictMs };
@@ -109,8 +110,10 @@ export const chromium = speedIn("Chromium", CHROMIUM);
 export const firefox = speedIn("Firefox", { browser: "firefox", executablePath: firefoxPath });
 
 /** A course's page sends no special headers, and so has no shared memory. */
+export const withPlainPage = (use) => withBrowser("Chromium", CHROMIUM, {}, use);
+
 export const plain = (cases, settings) =>
-  withBrowser("Chromium", CHROMIUM, {}, async (run, where) => {
+  withPlainPage(async (run, where) => {
     const rows = [];
     for (const spec of largeCases(cases, settings))
       await staged(spec, async (job) => {

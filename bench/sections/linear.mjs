@@ -9,7 +9,7 @@ const TARGETS = { fitMs: [5, 2], predictMs: [1, 0.5] };
 /** How far our held-out accuracy may fall below the peer's. */
 const ALLOWANCE = 0.003;
 
-function textCase(name, rows, columns, topics) {
+export function textCase(name, rows, columns, topics) {
   const load = () => ({
     train: documents(Math.ceil(rows), columns, { topics }),
     test: documents(Math.ceil(rows / 4), columns, { topics, skip: Math.ceil(rows) }),
