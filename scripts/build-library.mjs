@@ -21,7 +21,7 @@ const EDGES = { workerd: "", "edge-light": "?module" };
  */
 const PARTS = {
   input: /^wasm\/src\/(common\/schema|input\/(matrix|rows)|libsvm\/format)/,
-  common: /node_modules\/valibot|^wasm\/src\/(common|input|metrics)/,
+  common: /^wasm\/src\/(common|input|metrics)/,
   corpus: /^wasm\/src\/features\/corpus/,
   features: /^wasm\/src\/features/,
   // The worker's script has its own copy of the glue and the engine, which costs less where gzip has just seen the other.

@@ -1,4 +1,4 @@
-import * as v from "valibot";
+import * as v from "./validators.ts";
 
 /** What a date or a time is turned into: days since 1970, the day of the week and of the year from 0, and hours since midnight. */
 export const DATE_PARTS = ["days", "weekday", "day of year", "hour"] as const;

@@ -1,6 +1,6 @@
-import * as v from "valibot";
 import { DATE_ORDERS, type DateOrder, type Schema, schemaValidator } from "../common/schema.ts";
 import type { TextOptions } from "../common/types.ts";
+import * as v from "../common/validators.ts";
 import { TEXT_RULE } from "../features/corpus.ts";
 import { BOOLEAN, oneOf, type Rule } from "../input/options.ts";
 import { wholeFrom } from "../input/values.ts";

@@ -1,7 +1,7 @@
-import * as v from "valibot";
 import { SvmError, show } from "../common/errors.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 import type { Input, Label, PredictOptions } from "../common/types.ts";
+import * as v from "../common/validators.ts";
 import type { Matrix } from "../engine/native.ts";
 import { nextTurn } from "../engine/slices.ts";
 import { matrixOf } from "../features/input.ts";

@@ -1,6 +1,6 @@
-import * as v from "valibot";
 import { show } from "../common/errors.ts";
 import type { Input, Label } from "../common/types.ts";
+import * as v from "../common/validators.ts";
 import { nextTurn } from "../engine/slices.ts";
 import { matrixOf } from "../features/input.ts";
 import { readMatrix } from "../input/matrix.ts";

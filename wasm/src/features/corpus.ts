@@ -1,9 +1,10 @@
 /** Texts that have been split into terms once, and the vocabulary of any of them. */
-import * as v from "valibot";
+
 import { checkLimit, limits } from "../common/limits.ts";
 import { type Grams, isLengths, type SchemaColumn } from "../common/schema.ts";
 import type { Steps } from "../common/steps.ts";
 import type { TextOptions } from "../common/types.ts";
+import * as v from "../common/validators.ts";
 import type { Rule } from "../input/options.ts";
 import { isCount, isObject } from "../input/values.ts";
 import { Bag, grown, Lexicon, Tally } from "./counts.ts";

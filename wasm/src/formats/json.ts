@@ -1,9 +1,9 @@
-import * as v from "valibot";
 import { SvmError } from "../common/errors.ts";
 import { PREDICTS } from "../common/kinds.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 import { schemaValidator } from "../common/schema.ts";
 import type { EstimatorName, Label, MatrixInput, Threshold } from "../common/types.ts";
+import * as v from "../common/validators.ts";
 import { readMatrix } from "../input/matrix.ts";
 import { plain, plainMatrix } from "../input/rows.ts";
 import { isLabel } from "../input/targets.ts";
@@ -98,7 +98,6 @@ function fileValidator() {
       `an array of ${words}`,
     );
   const isIndex = (value: unknown): boolean => isCount(value) && value <= MOST_INDEX;
-  // Plain tests, since each kind of Valibot's own adds to the size of `widemargin/predict`.
   const count = holding<number>(isIndex, "a whole number from 0");
   const finite = holding<number>(Number.isFinite, "a finite number");
   const nonNegative = holding<number>(isWeight, "a finite number from 0");
@@ -222,8 +221,7 @@ export function readJson(input: unknown): ModelData {
 
 /** Checks every member of what either format holds. */
 export function readDescription(file: Record<string, unknown>): ModelData {
-  const { success, output, issues } = v.safeParse(fileValidator(), file, { abortEarly: true });
-  if (!success) throw invalidModel(`${v.getDotPath(issues[0])}: ${issues[0].message.slice(0, 200)}`);
+  const output = v.parse(fileValidator(), file, invalidModel);
   // Only weights can do without support vectors.
   const weighted = output.machines[0]?.weights;
   const rows = orInvalid("supportVectors", () =>

@@ -1,5 +1,5 @@
-import * as v from "valibot";
 import { SvmError, type SvmErrorDetails, show } from "../common/errors.ts";
+import * as v from "../common/validators.ts";
 import { isList, isObject, wholeFrom } from "./values.ts";
 
 /** What an option allows: as a schema, and in words. */

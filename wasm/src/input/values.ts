@@ -1,5 +1,5 @@
 /** The values that options take and that model files record. */
-import * as v from "valibot";
+import * as v from "../common/validators.ts";
 
 export const KERNEL_NAMES = ["linear", "poly", "rbf", "sigmoid", "precomputed"] as const;
 export const SCALINGS = ["standard", "range"] as const;

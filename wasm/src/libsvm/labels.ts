@@ -1,7 +1,8 @@
 /** Both programs' files hold integer labels only. Other labels travel beside the file, by class number. */
-import * as v from "valibot";
+
 import { show } from "../common/errors.ts";
 import type { Label } from "../common/types.ts";
+import * as v from "../common/validators.ts";
 import { invalidOption, type Rule } from "../input/options.ts";
 import { compareLabels, isLabel } from "../input/targets.ts";
 import type { Lines } from "./lines.ts";

@@ -1,5 +1,5 @@
-import * as v from "valibot";
 import { checkLimit, limits } from "../common/limits.ts";
+import * as v from "../common/validators.ts";
 import { BOOLEAN, checkOptions, invalidOption, type Rule } from "../input/options.ts";
 import { invalidModel } from "../prediction/check-data.ts";
 import { classPairs, type Machine, type ModelData, pairNumber } from "../prediction/model-data.ts";

@@ -1,8 +1,9 @@
 /** scikit-learn's metrics, for the caller's own labels. */
-import * as v from "valibot";
+
 import { SvmError, show } from "../common/errors.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 import type { Label } from "../common/types.ts";
+import * as v from "../common/validators.ts";
 import { checkOptions, invalidOption, type Rules, WEIGHTS } from "../input/options.ts";
 import {
   checkLabels,

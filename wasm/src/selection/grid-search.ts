@@ -1,6 +1,6 @@
-import * as v from "valibot";
 import { SvmError } from "../common/errors.ts";
 import type { CommonOptions, Label, MatrixInput, Progress } from "../common/types.ts";
+import * as v from "../common/validators.ts";
 import type { Estimators } from "../estimators/any-model.ts";
 import type { LinearSVC } from "../estimators/linear.ts";
 import { type ModelClass, modelOf } from "../estimators/model-class.ts";

@@ -1,6 +1,6 @@
-import * as v from "valibot";
 import { show } from "../common/errors.ts";
 import type { Label } from "../common/types.ts";
+import * as v from "../common/validators.ts";
 import { invalidOption, type Rule } from "../input/options.ts";
 import { plain, plainRows } from "../input/rows.ts";
 import { perClassMetrics } from "../metrics/per-class.ts";

@@ -1,6 +1,6 @@
-import * as v from "valibot";
 import { atOnce } from "../common/steps.ts";
 import type { FlatMatrix, Label, MatrixInput, SparseMatrix } from "../common/types.ts";
+import * as v from "../common/validators.ts";
 import { holdsTexts, readTexts } from "../features/input.ts";
 import { readMatrix } from "../input/matrix.ts";
 import { BOOLEAN, checkOptions, invalidOption, type Rules, SEED } from "../input/options.ts";

@@ -1,7 +1,8 @@
 /** The five formulations of LIBSVM. */
-import * as v from "valibot";
+
 import { binary } from "../../generated/kernel.ts";
 import { PREDICTS } from "../common/kinds.ts";
+import * as v from "../common/validators.ts";
 import type { Formulation, Matrix } from "../engine/native.ts";
 import type { Rule, Rules } from "../input/options.ts";
 import { positive, wholeFrom } from "../input/values.ts";

@@ -1,4 +1,3 @@
-import * as v from "valibot";
 import { schemaValidator } from "../common/schema.ts";
 import type {
   LinearSVCOptions,
@@ -8,6 +7,7 @@ import type {
   SVCOptions,
   SVROptions,
 } from "../common/types.ts";
+import * as v from "../common/validators.ts";
 import {
   BOOLEAN,
   CALLBACK,

@@ -1,0 +1,116 @@
+/** Validators of options and of saved models, under Valibot's names. That library would add 2 kB to every bundle. */
+import { show } from "./errors.ts";
+
+/** Why a value was refused, and the keys that lead to it. */
+class Issue {
+  readonly path: (string | number)[] = [];
+  constructor(readonly message: string) {}
+}
+
+/** Gives the value as it is to be used, which for an array or an object is a copy. */
+type Step<Given, Output> = (value: Given) => Output | Issue;
+export type GenericSchema<Output = unknown> = Step<unknown, Output>;
+type OutputOf<Schema> = Schema extends Step<never, infer Output> ? Exclude<Output, Issue> : never;
+
+export const check =
+  <Value>(test: (value: Value) => boolean, expected = "Expected another value"): Step<Value, Value> =>
+  (value) =>
+    test(value) ? value : new Issue(`${expected}, not ${show(value)}`);
+export const custom = check as <Value>(
+  test: (value: unknown) => boolean,
+  expected?: string,
+) => GenericSchema<Value>;
+export const transform = <Given, Output>(change: (value: Given) => Output): Step<Given, Output> => change;
+
+const ofType = <Value>(type: string) =>
+  custom<Value>((value) => typeof value === type && !Number.isNaN(value), `Expected a ${type}`);
+export const boolean = () => ofType<boolean>("boolean");
+export const number = () => ofType<number>("number");
+export const string = () => ofType<string>("string");
+const callable = () => ofType<() => unknown>("function");
+
+export { callable as function };
+export const unknown = () => custom(() => true);
+export const picklist = <const Choice>(choices: readonly Choice[]) =>
+  custom<Choice>((value) => choices.includes(value as Choice), `Expected ${choices.map(show).join(" or ")}`);
+export const literal = <const Choice>(choice: Choice) => picklist([choice]);
+
+export const finite = () => check<number>(Number.isFinite);
+export const integer = () => check<number>(Number.isInteger);
+export const safeInteger = () => check<number>(Number.isSafeInteger);
+export const minValue = (least: number) => check<number>((value) => value >= least);
+export const maxValue = (most: number) => check<number>((value) => value <= most);
+export const gtValue = (bound: number) => check<number>((value) => value > bound);
+export const ltValue = (bound: number) => check<number>((value) => value < bound);
+export const regex = (pattern: RegExp) => check<string>((text) => pattern.test(text));
+export const nonEmpty = <Item>() => check<Item[]>((list) => list.length > 0);
+
+export const pipe =
+  <First, Second, Third = Second>(
+    ...steps: [GenericSchema<First>, Step<First, Second>, Step<Second, Third>?]
+  ): GenericSchema<NoInfer<Third>> =>
+  (given) =>
+    (steps as GenericSchema[]).reduce(
+      (value, step) => (value instanceof Issue ? value : step(value)),
+      given,
+    ) as NoInfer<Third>;
+
+export const is = (schema: GenericSchema, value: unknown): boolean => !(schema(value) instanceof Issue);
+/** Only for schemas that change no value. */
+export const union = <Schema extends GenericSchema>(schemas: readonly Schema[]) =>
+  custom<OutputOf<Schema>>((value) => schemas.some((schema) => is(schema, value)));
+export const nullable = <Output>(schema: GenericSchema<Output>) => union([schema, literal(null)]);
+
+export function optional<Output>(schema: GenericSchema<Output>): GenericSchema<Output | undefined>;
+export function optional<Output>(schema: GenericSchema<Output>, fallback: unknown): GenericSchema<Output>;
+export function optional(schema: GenericSchema, fallback?: unknown): GenericSchema {
+  return (value = fallback) => (value === undefined ? value : schema(value));
+}
+
+/** Gives `copy` each member that is not `undefined`, up to the first issue. */
+function fill<Key extends string | number, Copy>(
+  copy: Copy,
+  keys: Iterable<Key>,
+  read: (key: Key) => unknown,
+) {
+  for (const key of keys) {
+    const member = read(key);
+    if (member instanceof Issue) {
+      member.path.unshift(key);
+      return member;
+    }
+    if (member !== undefined) (copy as Record<Key, unknown>)[key] = member;
+  }
+  return copy;
+}
+
+export const array = <Item>(item: GenericSchema<Item>): GenericSchema<Item[]> =>
+  pipe(custom<unknown[]>(Array.isArray, "Expected an array"), (list) =>
+    fill<number, Item[]>([], list.keys(), (at) => item(list[at])),
+  );
+
+type MayLack<Members> = {
+  [Key in keyof Members]: undefined extends Members[Key] ? Key : never;
+}[keyof Members];
+type WithOptional<Members> = Omit<Members, MayLack<Members>> & Partial<Members>;
+
+/** Members that have no schema are left out. */
+export const object = <Schemas extends Record<string, GenericSchema>>(schemas: Schemas) =>
+  pipe(
+    custom<Record<string, unknown>>(
+      (value) => typeof value === "object" && value !== null,
+      "Expected an object",
+    ),
+    (given) => fill({}, Object.keys(schemas), (key) => schemas[key](given[key])),
+  ) as GenericSchema<WithOptional<{ [Key in keyof Schemas]: OutputOf<Schemas[Key]> }>>;
+
+/** Throws what `refuse` makes of the first issue. */
+export function parse<Output>(
+  schema: GenericSchema<Output>,
+  value: unknown,
+  refuse: (reason: string) => Error,
+): Output {
+  const output = schema(value);
+  if (output instanceof Issue) throw refuse(`${output.path.join(".")}: ${output.message}`);
+  return output;
+}
