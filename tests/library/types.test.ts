@@ -13,7 +13,7 @@ const program = ts.createProgram([join(root, "tests/library/fixtures/usage.ts")]
 const ours = program.getSourceFiles().filter(({ fileName }) => !fileName.includes("node_modules"));
 
 test("the published types accept right use and refuse wrong use", () => {
-  expect(ours).toHaveLength(3);
+  expect(ours).toHaveLength(4);
   const faults = ours.flatMap((file) => program.getSemanticDiagnostics(file));
   const host = { getCanonicalFileName: String, getCurrentDirectory: () => root, getNewLine: () => "\n" };
   expect(ts.formatDiagnostics(faults, host)).toBe("");
