@@ -1,7 +1,7 @@
 import type { SchemaColumn } from "../common/schema.ts";
 import type { Input } from "../common/types.ts";
 import type { Matrix } from "../engine/native.ts";
-import { Tokeniser } from "../features/words.ts";
+import { Terms, Tokeniser } from "../features/words.ts";
 import { eachAlone, type Game } from "./game.ts";
 
 /** Under plain weights, a term that is in none of the rows counts for nothing. Without those, time follows the texts' length and not the vocabulary's. */
@@ -35,9 +35,14 @@ export function byWord({ name, grams: { chars } = {} }: SchemaColumn, X: Input) 
     : [];
   const [wordsOf, runsOf] = [{ words: [1, 1] as const }, { chars }].map((grams) => {
     let found: string[];
-    const tokeniser: Tokeniser = new Tokeniser(grams, (_low, _high, from, to) =>
-      found.push(tokeniser.spell(from, to)),
-    );
+    const spell = ({ starts, ends, size }: Terms): void => {
+      for (let at = 0; at < size; at++) {
+        const units = new Uint16Array(ends[at] - starts[at] + 1);
+        const term = units.subarray(0, tokeniser.spell(starts[at], ends[at], units, 0));
+        found.push(term.reduce((text, unit) => text + String.fromCharCode(unit), ""));
+      }
+    };
+    const tokeniser = new Tokeniser(grams, new Terms(spell));
     return (piece: string) => {
       found = [];
       tokeniser.scan(piece);
