@@ -5,6 +5,8 @@
 using widemargin::RbfGame;
 using widemargin::RowsView;
 
+extern "C" {
+
 [[clang::export_name("addLinearEffects")]] void add_linear(const RowsView& rows, const double* w,
                                                            const int* player_of, double scale,
                                                            double* effects) {
@@ -19,3 +21,5 @@ using widemargin::RowsView;
                                                      double gamma) {
   widemargin::add_rbf_effects(game, support_vector, coef, gamma);
 }
+
+}  // extern "C"

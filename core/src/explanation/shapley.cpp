@@ -11,6 +11,7 @@ namespace widemargin {
 namespace {
 
 using simd::load, simd::store;
+using Pair = simd::Vector<double>;
 
 int column_of(const RowsView& rows, int row, int entry) {
   if (entry == rows.indptr[row + 1]) return std::numeric_limits<int>::max();
@@ -69,20 +70,26 @@ const double* gauss_legendre(int pairs, double* rules) {
 }
 
 void integrate(const double* a, const double* b, int players, double coef, double* rules, double* effects) {
-  simd::Vector<double> spread{};
+  Pair spread{};
   for (int j = 0; j < players; j += 2) spread += simd::magnitude(load(a + j) - load(b + j));
   const int pairs = node_pairs(players, simd::sum(spread));
   const double* rule = gauss_legendre(pairs, rules);
   for (int i = 0; i < 2 * pairs; i += 2) {
-    const auto near_a = [&, t = rule[i]](int j) { return load(a + j) - (t * (load(a + j) - load(b + j))); };
-    const auto near_b = [&, t = rule[i]](int j) { return load(b + j) + (t * (load(a + j) - load(b + j))); };
-    std::array products{simd::splat(1.0), simd::splat(1.0)};
-    for (int j = 0; j < players; j += 2) products = {products[0] * near_a(j), products[1] * near_b(j)};
-    const double at_a = coef * rule[i + 1] * products[0][0] * products[0][1];
-    const double at_b = coef * rule[i + 1] * products[1][0] * products[1][1];
+    const double t = rule[i];
+    Pair at_a = simd::splat(1.0);
+    Pair at_b = at_a;
     for (int j = 0; j < players; j += 2) {
-      const auto others = ((at_a * near_b(j)) + (at_b * near_a(j))) / (near_a(j) * near_b(j));
-      simd::add_to(effects + j, (load(a + j) - load(b + j)) * others);
+      const Pair step = t * (load(a + j) - load(b + j));
+      at_a *= load(a + j) - step;
+      at_b *= load(b + j) + step;
+    }
+    at_a = simd::splat(coef * rule[i + 1] * at_a[0] * at_a[1]);
+    at_b = simd::splat(coef * rule[i + 1] * at_b[0] * at_b[1]);
+    for (int j = 0; j < players; j += 2) {
+      const Pair gap = load(a + j) - load(b + j);
+      const Pair near_a = load(a + j) - (t * gap);
+      const Pair near_b = load(b + j) + (t * gap);
+      simd::add_to(effects + j, gap * ((at_a * near_b) + (at_b * near_a)) / (near_a * near_b));
     }
   }
 }
