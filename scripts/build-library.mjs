@@ -1,8 +1,8 @@
-// Builds the library's entries into dist/: as ES modules, as CommonJS and for edge runtimes, with their types.
+// Builds the library's entries into dist/: as ES modules, as CommonJS, for Node and for edge runtimes, with their types.
 // `--no-types` is quicker, and builds the ES modules alone.
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, posix, relative } from "node:path";
 import { build } from "vite";
 import { root } from "./shell.mjs";
 
@@ -20,14 +20,16 @@ const EDGES = { workerd: "", "edge-light": "?module" };
  * bundler drops a file that nothing is used from, but they differ on which statements are safe to drop.
  */
 const PARTS = {
+  "kernel-module": /^wasm\/generated\/kernel/,
+  "linear-module": /^wasm\/generated\/linear/,
   input: /^wasm\/src\/(common\/schema|input\/(matrix|rows)|libsvm\/format)/,
   common: /^wasm\/src\/(common|input|metrics)/,
   corpus: /^wasm\/src\/features\/corpus/,
   features: /^wasm\/src\/features/,
   // The worker's script has its own copy of the glue and the engine, which costs less where gzip has just seen the other.
   engine: /^wasm\/(generated\/glue|src\/engine)|widemargin:worker/,
-  kernel: /^wasm\/(generated|src\/estimators|src\/training)\/kernel|^wasm\/src\/teaching/,
-  linear: /^wasm\/(generated|src\/estimators|src\/training)\/linear/,
+  kernel: /^wasm\/src\/((estimators|training)\/kernel|teaching)/,
+  linear: /^wasm\/src\/(estimators|training)\/linear/,
   selection: /^wasm\/src\/selection/,
   explain: /^wasm\/(generated\/explain|src\/explanation)/,
   runtime: /^wasm\/(?!src\/(index|data|estimators\/any-model))/,
@@ -80,6 +82,11 @@ const standalone = (name, { plugins = [], ...output } = {}) =>
     { plugins: [name === "predict" ? predictGlue : workerText, ...plugins], ...output },
   );
 
+/** A bundler keeps the order of imports. In the middle of a script, a module makes gzip forget all that went before. */
+const MODULES_FIRST = ["kernel", "linear"]
+  .map((name) => `import * as ${name}Module from "./parts/${name}-module.js";\n`)
+  .join("");
+
 /** `widemargin/predict` has a module of its own, and the other entries share their parts. */
 async function esModules({ predict: _, ...input }, plugins = []) {
   const codeSplitting = {
@@ -87,27 +94,37 @@ async function esModules({ predict: _, ...input }, plugins = []) {
     groups: [{ name: partOf, debugName: "parts" }],
   };
   const sharing = await bundle(input, { plugins: [workerText, ...plugins], codeSplitting });
+  const index = sharing.find(([name]) => name === "index.js");
+  index[1] = MODULES_FIRST + index[1];
   return [...sharing, ...(await standalone("predict", { plugins }))];
 }
 
 const commonJs = (name) => standalone(name, { format: "cjs", esModule: true, entryFileNames: "[name].cjs" });
 
-/** For an edge runtime, `x.edge.ts` stands in for `x.ts`, and may import it. */
-const edgeVariants = resolving("edge-variants", (source, importer) => {
-  if (!/^\..*\.ts$/.test(source)) return undefined;
-  const variant = join(dirname(importer), source.replace(/\.ts$/, ".edge.ts"));
-  return relative(variant, importer) && existsSync(variant) ? variant : undefined;
-});
+/** In the build for "edge" or "node", `x.edge.ts` or `x.node.ts` stands in for `x.ts`, and may import it. */
+const variantsFor = (place) =>
+  resolving("variants", (source, importer) => {
+    if (!/^\..*\.ts$/.test(source)) return undefined;
+    const variant = join(dirname(importer), source.replace(/\.ts$/, `.${place}.ts`));
+    return relative(variant, importer) && existsSync(variant) ? variant : undefined;
+  });
+
+/** Node shakes nothing out, and loads one file sooner than many. */
+const forNode = (name) =>
+  standalone(name, { plugins: [variantsFor("node")], entryFileNames: "node/[name].js" });
 
 async function forEdge([edge, suffix]) {
   const wasmFiles = resolving("wasm-files", (source) =>
     source.endsWith(".wasm") ? { id: source + suffix, external: true } : undefined,
   );
-  const files = await esModules({ index: ENTRIES.index }, [edgeVariants, wasmFiles]);
+  const files = await esModules({ index: ENTRIES.index }, [variantsFor("edge"), wasmFiles]);
   // Each lies beside the file that imports it.
   for (const name of MODULES) {
-    const [script] = files.find(([file]) => file.endsWith(`${name}.js`));
-    files.push([script.replace(/js$/, "wasm"), await readFile(join(root, `wasm/generated/${name}.wasm`))]);
+    const [script] = files.find(([, code]) => code.includes(`./${name}.wasm`));
+    files.push([
+      posix.join(dirname(script), `${name}.wasm`),
+      await readFile(join(root, `wasm/generated/${name}.wasm`)),
+    ]);
   }
   return files.map(([name, content]) => [`${edge}/${name}`, content]);
 }
@@ -139,7 +156,7 @@ async function removeAllBut(files) {
 }
 
 const isWhole = !process.argv.includes("--no-types");
-const builds = [esModules(ENTRIES)];
+const builds = [esModules(ENTRIES), forNode("index"), forNode("predict")];
 if (isWhole)
   builds.push(...Object.keys(ENTRIES).map(commonJs), ...Object.entries(EDGES).map(forEdge), declarations());
 const files = (await Promise.all(builds)).flat();

@@ -4,6 +4,7 @@ import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import zopfli from "@gfx/zopfli";
+import { arrange } from "./arrange-module.mjs";
 import { build } from "./cmake.mjs";
 import { pack } from "./pack-module.mjs";
 import { root } from "./shell.mjs";
@@ -20,12 +21,13 @@ const compress = (bytes) =>
   quick ? deflateSync(bytes) : zopfli.zlibAsync(bytes, { numiterations: 15, blocksplittingmax: 0 });
 
 async function embed(name, target) {
-  const module = readFileSync(join(built, `${target}.wasm`));
+  const module = arrange(readFileSync(join(built, `${target}.wasm`)));
   const { packed, starts } = pack(module);
   // Base64 hides the module's repeats from a server's gzip, so it is compressed first.
   const base64 = Buffer.from(await compress(packed)).toString("base64");
-  const binary = JSON.stringify({ name, byteLength: module.length, starts, base64 });
-  writeFileSync(generated(`${name}.ts`), `export const binary = ${binary};\n`);
+  const exporting = (binary) => `export const binary = ${JSON.stringify(binary)};\n`;
+  writeFileSync(generated(`${name}.ts`), exporting({ name, byteLength: module.length, starts, base64 }));
+  writeFileSync(generated(`${name}.node.ts`), exporting({ name, base64: module.toString("base64") }));
   writeFileSync(generated(`${name}.wasm`), module);
   writeFileSync(
     generated(`${name}.edge.ts`),

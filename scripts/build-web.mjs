@@ -158,9 +158,12 @@ async function buildAll() {
     ["widemargin.html", singleFile(playground)],
     ["widemargin.py", await pythonModule(script)],
   ];
+  const element = await elementModule();
   await write("dist", [
     ...embeds,
-    ["element.js", await elementModule()],
+    // Each imports the library that lies beside it.
+    ["element.js", element],
+    ["node/element.js", element],
     ["element.d.ts", await elementTypes()],
   ]);
 

@@ -1,5 +1,6 @@
 // Writes a WebAssembly module as wasm/src/engine/unpack.ts reads it. That file describes the format.
-import { readModule } from "./read-module.mjs";
+import { leb128, SIZE_BYTES } from "./arrange-module.mjs";
+import { bytesOf, PREAMBLE_BYTES, readModule, SECTIONS } from "./read-module.mjs";
 
 // These agree with unpack.ts.
 const FORM_BYTES = 16;
@@ -7,16 +8,16 @@ const FORMS = 256;
 /** The stream of each kind of field. Each stream of numbers is followed by that of their further bytes. */
 const STREAMS = {
   fixed: 1,
-  other: 2,
-  declaration: 3,
-  literal: 4,
-  size: 5,
-  label: 7,
-  callee: 9,
-  local: 11,
-  assigned: 13,
-  offset: 15,
-  constant: 17,
+  boundary: 2,
+  other: 3,
+  declaration: 4,
+  literal: 5,
+  label: 6,
+  callee: 8,
+  local: 10,
+  assigned: 12,
+  offset: 14,
+  constant: 16,
 };
 /** Numbers below these are so common that they have forms of their own. */
 const COMMON_BELOW = { local: 1, offset: 1, constant: 5 };
@@ -25,20 +26,37 @@ const LEAST = { uses: 6, bits: 400 };
 /** Bytes that have no form go in runs of these lengths. */
 const RUNS = [255, 16, 1];
 
+/** Lists of fields, whose bytes in order are the module's. Outside the code, a list is one long field. */
+function listsOf(module) {
+  const { sections, bodies } = readModule(module);
+  const other = (...parts) => [
+    { kind: "other", bytes: Buffer.concat(parts.map((part) => Buffer.from(part))) },
+  ];
+  const boundary = (length) => [{ kind: "boundary", bytes: Buffer.alloc(length) }];
+  const code = [...bodies.flatMap((body) => [boundary(SIZE_BYTES), ...body]), boundary(0)];
+  const lists = sections.flatMap(({ id, content }) => {
+    const head = [id, ...leb128(content.length)];
+    return id === SECTIONS.code ? [other(head, leb128(bodies.length)), ...code] : [other(head, content)];
+  });
+  return [other(module.subarray(0, PREAMBLE_BYTES)), ...lists];
+}
+
 /** A phrase is a run of fields. Its form is a string, with a character for each byte of its entry in the table. */
 function phraseOf(fields) {
   const steps = fields.flatMap(({ kind, bytes, value }) => {
     if (kind === "fixed" || value < COMMON_BELOW[kind])
       return [...bytes].flatMap((byte) => [STREAMS.fixed, byte]);
-    return [STREAMS[kind], STREAMS[kind] < STREAMS.size ? bytes.length : 0];
+    return [STREAMS[kind], STREAMS[kind] < STREAMS.label ? bytes.length : 0];
   });
-  const open = fields.filter(({ kind, value }) => kind !== "fixed" && !(value < COMMON_BELOW[kind]));
+  const open = fields.filter(
+    ({ kind, value }) => STREAMS[kind] > STREAMS.boundary && !(value < COMMON_BELOW[kind]),
+  );
   return { form: String.fromCharCode(...steps), fields, open };
 }
 
 /** The same bytes as phrases whose forms are always in the table. */
 function spelledOut({ fields }) {
-  const [bytes, phrases] = [Buffer.concat(fields.map((field) => field.bytes)), []];
+  const [bytes, phrases] = [bytesOf(fields), []];
   for (let at = 0, run; at < bytes.length; at += run) {
     run = RUNS.find((length) => at + length <= bytes.length);
     phrases.push(phraseOf([{ kind: "other", bytes: bytes.subarray(at, at + run) }]));
@@ -83,12 +101,13 @@ function joinBestPair(phrases) {
   return joined;
 }
 
-/** The table and the streams, one after another, and where each stream starts. */
+/** For a module that `arrange` wrote: the table and the streams, one after another, and where each stream starts. */
 export function pack(module) {
-  let phrases = readModule(module).map(phraseOf);
+  let phrases = listsOf(module).map(phraseOf);
   const fits = (form) => form.length < FORM_BYTES && [...form].every((byte) => byte <= "\xff");
   const common = formsOf(phrases).filter(([form, uses]) => uses >= LEAST.uses && fits(form));
-  const kept = new Set(common.slice(0, FORMS - RUNS.length).map(([form]) => form));
+  const lastBoundary = String.fromCharCode(STREAMS.boundary, 0);
+  const kept = new Set([lastBoundary, ...common.map(([form]) => form)].slice(0, FORMS - RUNS.length));
   phrases = phrases.flatMap((phrase) => (kept.has(phrase.form) ? phrase : spelledOut(phrase)));
   for (let room = FORMS - RUNS.length - kept.size; room > 0; room--) {
     const joined = joinBestPair(phrases);
@@ -105,7 +124,7 @@ export function pack(module) {
     streams[0].push(numbers.get(form));
     for (const { kind, bytes } of open)
       for (const [at, byte] of bytes.entries())
-        streams[STREAMS[kind] + Number(at > 0 && STREAMS[kind] >= STREAMS.size)].push(byte);
+        streams[STREAMS[kind] + Number(at > 0 && STREAMS[kind] >= STREAMS.label)].push(byte);
   }
   const parts = [forms.map((form) => form.padEnd(FORM_BYTES, "\0")).join(""), ...streams].map((part) =>
     Buffer.from(part, "latin1"),

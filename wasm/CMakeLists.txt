@@ -56,6 +56,11 @@ target_link_options(
   -sMINIMAL_RUNTIME_STREAMING_WASM_COMPILATION
   -sINCOMING_MODULE_JS_API=wasm)
 
+# Closure shortens the glue by a seventh. Emscripten brings it, but on Arm it needs Java or Rosetta.
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-Oz;--closure=1" HAS_CLOSURE)
+target_link_options(common INTERFACE --closure=$<BOOL:${HAS_CLOSURE}>)
+
 # As for the core's hot sources.
 target_link_options(common INTERFACE -Wl,-mllvm=-unroll-runtime=false -Wl,-mllvm=-vectorize-loops=false -Wl,-mllvm=-inline-threshold=0)
 

@@ -35,7 +35,10 @@ Enum read_optional_enum(const val& name, std::span<const char* const> names) {
   return name.isString() ? read_enum<Enum>(name, names) : Enum{};
 }
 
-double number(const val& object, const char* key) { return object[key].as<double>(); }
+/// `val::operator[]` would be instantiated again for each length of key.
+val get(const val& object, const char* key) { return object[key]; }
+bool flag(const val& object, const char* key) { return get(object, key).isTrue(); }
+double number(const val& object, const char* key) { return get(object, key).as<double>(); }
 int integer(const val& object, const char* key) { return static_cast<int>(number(object, key)); }
 int length(const val& array) { return array.isUndefined() ? 0 : integer(array, "length"); }
 
@@ -57,6 +60,11 @@ std::vector<T> read_array(const val& array) {
   append_array(values, array);
   return values;
 }
+
+std::vector<double> doubles(const val& object, const char* key) {
+  return read_array<double>(get(object, key));
+}
+std::vector<int> integers(const val& object, const char* key) { return read_array<int>(get(object, key)); }
 
 template <class T>
 val write_array(const std::vector<T>& values) {
@@ -89,19 +97,20 @@ val record(std::initializer_list<std::pair<const char*, double>> numbers) {
 }
 
 void put(val& object, const char* key, const val& value) { object.set(key, value); }
+void put(val& object, const char* key, const std::vector<double>& values) { put(object, key, write(values)); }
 
 /// Keeps the array's precision, and leaves the other vector empty.
-void read_floats(const val& array, std::vector<double>& doubles, std::vector<float>& singles) {
+void read_floats(const val& array, std::vector<double>& values, std::vector<float>& singles) {
   if (!array.isUndefined() && integer(array, "BYTES_PER_ELEMENT") == sizeof(float)) {
     singles = read_array<float>(array);
   } else {
-    doubles = read_array<double>(array);
+    values = read_array<double>(array);
   }
 }
 
 Kernel read_kernel(const val& kernel) {
-  const double gamma = kernel["gamma"].isNumber() ? number(kernel, "gamma") : 1;
-  return {read_enum<KernelName>(kernel["name"], kernel_names), gamma, integer(kernel, "degree"),
+  const double gamma = get(kernel, "gamma").isNumber() ? number(kernel, "gamma") : 1;
+  return {read_enum<KernelName>(get(kernel, "name"), kernel_names), gamma, integer(kernel, "degree"),
           number(kernel, "coef0")};
 }
 
@@ -110,23 +119,22 @@ Penalty read_penalty(const val& penalty) {
 }
 
 Expansion read_expansion(const val& expansion) {
-  Expansion read{read_array<int>(expansion["support"]), read_doubles(expansion["coef"]),
-                 number(expansion, "intercept")};
-  read_floats(expansion["weights"], read.weights, read.single_weights);
+  Expansion read{integers(expansion, "support"), doubles(expansion, "coef"), number(expansion, "intercept")};
+  read_floats(get(expansion, "weights"), read.weights, read.single_weights);
   return read;
 }
 
 val write_failure(const Failure& failure) {
   val object = record({{"pair", failure.pair}, {"limit", failure.limit}, {"distance", failure.distance}});
   put(object, "code", val(failure_names[static_cast<int>(failure.code)]));
-  put(object, "witness", write(failure.witness));
+  put(object, "witness", failure.witness);
   return object;
 }
 
 val write_outcome(const Outcome& outcome) {
   val object = record({{"machineCount", outcome.machines.size()}});
   if (outcome.failure) put(object, "failure", write_failure(*outcome.failure));
-  if (!outcome.held_out.empty()) put(object, "heldOut", write(outcome.held_out));
+  if (!outcome.held_out.empty()) put(object, "heldOut", outcome.held_out);
   return object;
 }
 
@@ -140,9 +148,9 @@ Matrix read_matrix(const val& matrix) {
   Matrix read{integer(matrix, "rows"),
               integer(matrix, "columns"),
               {},
-              read_array<int>(matrix["indptr"]),
-              read_array<int>(matrix["indices"])};
-  read_floats(matrix["values"], read.values, read.singles);
+              integers(matrix, "indptr"),
+              integers(matrix, "indices")};
+  read_floats(get(matrix, "values"), read.values, read.singles);
   return read;
 }
 
@@ -152,59 +160,60 @@ void append_entries(Matrix& matrix, const val& part, int total) {
     entries.reserve(total);
     append_array(entries, further);
   };
-  extend(matrix.values, part["values"]);
-  extend(matrix.singles, part["values"]);
-  extend(matrix.indices, part["indices"]);
+  extend(matrix.values, get(part, "values"));
+  extend(matrix.singles, get(part, "values"));
+  extend(matrix.indices, get(part, "indices"));
 }
 
 TrainingSpec read_training_spec(const val& spec) {
-  const bool balanced = spec["classWeight"].isString();
-  TrainingSpec read{.X = read_matrix(spec["X"]),
-                    .targets = read_doubles(spec["targets"]),
-                    .class_count = integer(spec, "classCount"),
-                    .sample_weight = read_doubles(spec["sampleWeight"]),
-                    .class_weight = read_doubles(balanced ? val::undefined() : spec["classWeight"]),
-                    .balanced = balanced,
-                    .fills_gaps = spec["fillsGaps"].isTrue(),
-                    .formulation = read_enum<Formulation>(spec["formulation"], formulation_names),
-                    .kernel = read_kernel(spec["kernel"]),
-                    .gamma_rule = read_optional_enum<GammaRule>(spec["kernel"]["gamma"], gamma_rule_names),
-                    .scaling = read_optional_enum<ScalingRule>(spec["scaling"], scaling_names),
-                    .path = read_list(spec["path"], read_penalty),
-                    .tol = number(spec, "tol"),
-                    .cache_bytes = number(spec, "cacheBytes"),
-                    .max_iterations = number(spec, "maxIterations"),
-                    .max_support_vectors = number(spec, "maxSupportVectors"),
-                    .warm_start = read_list(spec["warmStart"], read_expansion)};
-  if (const val linear = spec["linear"]; !linear.isUndefined())
-    read.linear = {.squared_loss = linear["squaredLoss"].isTrue(),
-                   .l1 = linear["l1"].isTrue(),
-                   .tags = read_list(linear["tags"], read_array<int>),
+  const bool balanced = get(spec, "classWeight").isString();
+  TrainingSpec read{
+      .X = read_matrix(get(spec, "X")),
+      .targets = doubles(spec, "targets"),
+      .class_count = integer(spec, "classCount"),
+      .sample_weight = doubles(spec, "sampleWeight"),
+      .class_weight = balanced ? std::vector<double>() : doubles(spec, "classWeight"),
+      .balanced = balanced,
+      .fills_gaps = flag(spec, "fillsGaps"),
+      .formulation = read_enum<Formulation>(get(spec, "formulation"), formulation_names),
+      .kernel = read_kernel(get(spec, "kernel")),
+      .gamma_rule = read_optional_enum<GammaRule>(get(get(spec, "kernel"), "gamma"), gamma_rule_names),
+      .scaling = read_optional_enum<ScalingRule>(get(spec, "scaling"), scaling_names),
+      .path = read_list(get(spec, "path"), read_penalty),
+      .tol = number(spec, "tol"),
+      .cache_bytes = number(spec, "cacheBytes"),
+      .max_iterations = number(spec, "maxIterations"),
+      .max_support_vectors = number(spec, "maxSupportVectors"),
+      .warm_start = read_list(get(spec, "warmStart"), read_expansion)};
+  if (const val linear = get(spec, "linear"); !linear.isUndefined())
+    read.linear = {.squared_loss = flag(linear, "squaredLoss"),
+                   .l1 = flag(linear, "l1"),
+                   .tags = read_list(get(linear, "tags"), read_array<int>),
                    .max_weights = number(linear, "maxWeights"),
-                   .unit_rows = linear["unitRows"].isTrue()};
-  if (const val pairs = spec["pairs"]; !pairs.isUndefined()) read.pairs = read_array<int>(pairs);
-  if (const val held_out = spec["heldOut"]; !held_out.isUndefined()) {
-    read.held_out = read_array<int>(held_out["rows"]);
-    read.held_out_values = read_enum<HeldOutValues>(held_out["want"], held_out_names);
+                   .unit_rows = flag(linear, "unitRows")};
+  if (const val pairs = get(spec, "pairs"); !pairs.isUndefined()) read.pairs = read_array<int>(pairs);
+  if (const val held_out = get(spec, "heldOut"); !held_out.isUndefined()) {
+    read.held_out = integers(held_out, "rows");
+    read.held_out_values = read_enum<HeldOutValues>(get(held_out, "want"), held_out_names);
   }
   return read;
 }
 
 Model read_model(const val& spec) {
-  Model model{.kernel = read_kernel(spec["kernel"]),
-              .origin = read_doubles(spec["origin"]),
-              .support_vectors = read_matrix(spec["supportVectors"]),
-              .needs_double = spec["needsDouble"].isTrue(),
-              .coef_sum_to_zero = spec["coefSumToZero"].isTrue(),
-              .machines = read_list(spec["machines"], read_expansion),
+  Model model{.kernel = read_kernel(get(spec, "kernel")),
+              .origin = doubles(spec, "origin"),
+              .support_vectors = read_matrix(get(spec, "supportVectors")),
+              .needs_double = flag(spec, "needsDouble"),
+              .coef_sum_to_zero = flag(spec, "coefSumToZero"),
+              .machines = read_list(get(spec, "machines"), read_expansion),
               .rule = {.class_count = integer(spec, "classCount"),
-                       .one_vs_rest = spec["oneVsRest"].isTrue(),
-                       .sigmoids = read_doubles(spec["sigmoids"]),
-                       .class_weights = read_doubles(spec["classWeights"]),
-                       .sigmoids_by_class = spec["sigmoidsByClass"].isTrue(),
-                       .multilabel = spec["multilabel"].isTrue()}};
-  if (const val scaling = spec["scaling"]; !scaling.isUndefined()) {
-    model.scaling = {read_doubles(scaling["center"]), read_doubles(scaling["factor"])};
+                       .one_vs_rest = flag(spec, "oneVsRest"),
+                       .sigmoids = doubles(spec, "sigmoids"),
+                       .class_weights = doubles(spec, "classWeights"),
+                       .sigmoids_by_class = flag(spec, "sigmoidsByClass"),
+                       .multilabel = flag(spec, "multilabel")}};
+  if (const val scaling = get(spec, "scaling"); !scaling.isUndefined()) {
+    model.scaling = {doubles(scaling, "center"), doubles(scaling, "factor")};
   }
   return model;
 }
@@ -237,16 +246,16 @@ val write_batch(std::span<const Machine> machines) {
     if (records.size() + coef.size() + weights.size() + single_weights.size() >= batch_numbers) break;
   }
   val object = val::object();
-  put(object, "records", write(records));
+  put(object, "records", records);
   put(object, "support", write_array(support));
-  put(object, "coef", write(coef));
+  put(object, "coef", coef);
   put(object, "weights", single ? write_array(single_weights) : write(weights));
   return object;
 }
 
 val write(const LinearForm& form) {
   val object = record({{"intercept", form.intercept}});
-  put(object, "coef", write(form.coef));
+  put(object, "coef", form.coef);
   return object;
 }
 
@@ -259,13 +268,13 @@ val write(const Progress& progress) {
 val write(const TrainingResult& result) {
   val object = record({{"gamma", result.gamma}, {"largestNu", result.largest_nu}});
   put(object, "outcomes", write_list(result.outcomes, write_outcome));
-  put(object, "classWeight", write(result.class_weight));
-  if (!result.fill.empty()) put(object, "fill", write(result.fill));
-  if (!result.origin.empty()) put(object, "origin", write(result.origin));
+  put(object, "classWeight", result.class_weight);
+  if (!result.fill.empty()) put(object, "fill", result.fill);
+  if (!result.origin.empty()) put(object, "origin", result.origin);
   if (!result.scaling.factor.empty()) {
     val scaling = val::object();
-    put(scaling, "center", write(result.scaling.center));
-    put(scaling, "factor", write(result.scaling.factor));
+    put(scaling, "center", result.scaling.center);
+    put(scaling, "factor", result.scaling.factor);
     put(object, "scaling", scaling);
   }
   return object;
@@ -277,7 +286,7 @@ val write(const PairStep& step) {
                        {"intercept", step.intercept},
                        {"dualObjective", step.dual_objective},
                        {"violation", step.violation}});
-  put(object, "alpha", write(step.alpha));
+  put(object, "alpha", step.alpha);
   return object;
 }
 
@@ -288,10 +297,10 @@ val write(const DualCheck& check) {
                        {"primalObjective", check.primal_objective}});
   put(object, "feasible", val(check.feasible));
   put(object, "optimal", val(check.optimal));
-  put(object, "violations", write(check.violations));
-  put(object, "interceptRange", write(check.intercept_range));
-  put(object, "optimumNear", write(check.optimum_near));
-  if (!check.form.coef.empty()) put(object, "coef", write(check.form.coef));
+  put(object, "violations", check.violations);
+  put(object, "interceptRange", check.intercept_range);
+  put(object, "optimumNear", check.optimum_near);
+  if (!check.form.coef.empty()) put(object, "coef", check.form.coef);
   return object;
 }
 

@@ -38,7 +38,7 @@ test("the kernel module's glue has all that the linear module imports", () => {
   expect(kernel).toEqual(expect.arrayContaining(linear));
 });
 
-test.each(["kernel", "linear", "predict"])("the embedded %s module is the linked one", async (name) => {
+test.each(["kernel", "linear", "predict"])("the embedded %s module is the one that edge runtimes get", async (name) => {
   const { base64, starts, byteLength } = (await import(`../../wasm/generated/${name}.ts`)).binary;
   const packed = inflateSync(Buffer.from(base64, "base64"));
   expect(packed.length).toBeLessThan(byteLength);

@@ -15,9 +15,12 @@ test("the tarball holds the built files and their licences, and brings no other 
   project,
 }) => {
   const named = (names, ends) => names.flatMap((name) => ends.map((end) => `dist/${name}.${end}`));
-  const parts = ["common", "input", "engine", "runtime", "kernel", "linear", "selection", "explain"].map(
-    (name) => `parts/${name}`,
-  );
+  const parts = [
+    "common input features corpus engine runtime selection explain",
+    "kernel linear kernel-module linear-module",
+  ]
+    .flatMap((names) => names.split(" "))
+    .map((name) => `parts/${name}`);
   const files = [
     ...named(["index", "predict", "data"], ["js", "cjs", "d.ts", "d.cts"]),
     ...named(parts, ["js"]),
@@ -28,6 +31,7 @@ test("the tarball holds the built files and their licences, and brings no other 
         ...named(inEdge(["predict", "parts/kernel", "parts/linear", "parts/explain"]), ["wasm"]),
       ];
     }),
+    ...named(["node/index", "node/predict", "node/element"], ["js"]),
     ...named(["element"], ["js", "d.ts"]),
     ...named(["widemargin"], ["element.js", "html", "py"]),
   ];
@@ -46,6 +50,14 @@ test("Node fits a model from a table, with workers and without, and then exits",
     const models = [undefined, 0].map((workers) => SVC.fit(X, y, { kernel: "linear", C: Infinity, workers }));
     console.log(JSON.stringify((await Promise.all(models)).map((model) => [model.predict([[1.5, 3]]), model.width])));`);
   expect(JSON.parse(output)).toEqual(Array(2).fill([["yes"], expect.closeTo(2, 9)]));
+});
+
+test("Node gets a build that has nothing to inflate", async ({ project }) => {
+  const output = await project.node(`
+    process.getBuiltinModule("node:zlib").inflateSync = globalThis.DecompressionStream = undefined;
+    const [{ SVC }, { loadModel }] = [await import("widemargin"), await import("widemargin/predict")];
+    console.log((await loadModel((await SVC.fit([[0], [2]], ["no", "yes"])).toBytes())).predict([[2]])[0]);`);
+  expect(output).toBe("yes\n");
 });
 
 test("every entry imports without a DOM, and leaves nothing behind", async ({ project }) => {

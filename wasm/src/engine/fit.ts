@@ -2,12 +2,13 @@ import { collectMachines, newTrainer } from "./batches.ts";
 import type { CompiledModule } from "./compile.ts";
 import { type HelperLink, help } from "./helper-link.ts";
 import {
-  GROWN_BYTES,
   heapBytes,
   type Instance,
   instantiate,
   isOutOfMemory,
+  keepIdle,
   nativeFailure,
+  takeIdle,
 } from "./instance.ts";
 import type { MachineBatch, Progress, TrainingResult, TrainingSpec } from "./native.ts";
 import { nextTurn } from "./slices.ts";
@@ -44,22 +45,6 @@ const REPORT_MS = 30;
 
 let running = 0;
 const queue: (() => void)[] = [];
-/** An instance of each module, by name. */
-const idle = new Map<string, Instance>();
-/** A grown heap saves the next fit its page faults, but only until the garbage collector wants it. */
-const idleGrown = new Map<string, WeakRef<Instance>>();
-
-function takeIdle({ name }: CompiledModule): Instance | undefined {
-  const instance = idleGrown.get(name)?.deref() ?? idle.get(name);
-  idleGrown.delete(name);
-  if (instance === idle.get(name)) idle.delete(name);
-  return instance;
-}
-
-export function keepIdle(instance: Instance): void {
-  if (heapBytes(instance) > GROWN_BYTES) idleGrown.set(instance.name, new WeakRef(instance));
-  else idle.set(instance.name, instance);
-}
 
 async function train(
   instance: Instance,
@@ -115,7 +100,7 @@ export async function runFit(request: FitRequest, watcher: Watcher): Promise<Fit
     for (let { spec } = request; ; ) {
       await nextTurn();
       if (watcher.stopped()) return undefined;
-      const instance = takeIdle(request.module) ?? (await instantiate(request.module));
+      const instance = takeIdle(request.module.name) ?? (await instantiate(request.module));
       try {
         const result = await train(instance, { ...request, spec }, deadline, watcher);
         keepIdle(instance);

@@ -42,3 +42,20 @@ export async function instantiate({ name, wasm }: CompiledModule): Promise<Insta
     throw nativeFailure(cause);
   }
 }
+
+/** An instance of each module, by name, that nobody is using. */
+export const idle = new Map<string, Instance>();
+/** A grown heap saves the next fit its page faults, but only until the garbage collector wants it. */
+const idleGrown = new Map<string, WeakRef<Instance>>();
+
+export function takeIdle(name: string): Instance | undefined {
+  const instance = idleGrown.get(name)?.deref() ?? idle.get(name);
+  idleGrown.delete(name);
+  if (instance === idle.get(name)) idle.delete(name);
+  return instance;
+}
+
+export function keepIdle(instance: Instance): void {
+  if (heapBytes(instance) > GROWN_BYTES) idleGrown.set(instance.name, new WeakRef(instance));
+  else idle.set(instance.name, instance);
+}

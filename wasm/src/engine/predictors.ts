@@ -1,6 +1,6 @@
 import type { EstimatorName } from "../common/kinds.ts";
 import { type Binary, compiledModule } from "./compile.ts";
-import { GROWN_BYTES, heapBytes, type Instance, instantiate, nativeFailure } from "./instance.ts";
+import { GROWN_BYTES, heapBytes, type Instance, idle, instantiate, nativeFailure } from "./instance.ts";
 import type { NativeModule, Predictor, PredictorSpec } from "./native.ts";
 
 /** The models last used stay packed for prediction, within these bounds. The very last stays whatever its size. */
@@ -13,14 +13,13 @@ class Predictors {
   readonly #cache = new Map<object, { predictor: Predictor; bytes: number }>();
   #cachedBytes = 0;
   #current?: Instance;
-  /** Prediction is synchronous and making an instance is not, so the next one is made ahead of need. */
-  #spare?: Instance;
   #preparing?: Promise<void>;
 
   constructor(readonly binary: Binary) {}
 
+  /** Prediction is synchronous and making an instance is not, so the next one is made ahead of need. Fits borrow it. */
   prepare(): Promise<void> | undefined {
-    if (this.#current && this.#spare) return undefined;
+    if (this.#current && idle.has(this.binary.name)) return undefined;
     this.#preparing ??= this.#fill().finally(() => {
       this.#preparing = undefined;
     });
@@ -66,11 +65,12 @@ class Predictors {
   async #fill(): Promise<void> {
     const module = await compiledModule(this.binary);
     this.#current ??= await instantiate(module);
-    this.#spare ??= await instantiate(module);
+    if (!idle.has(module.name)) idle.set(module.name, await instantiate(module));
   }
 
   #replaceInstance(): void {
-    [this.#current, this.#spare, this.#cachedBytes] = [this.#spare, undefined, 0];
+    [this.#current, this.#cachedBytes] = [idle.get(this.binary.name), 0];
+    idle.delete(this.binary.name);
     this.#cache.clear();
     // If this fails, the next use tries again.
     this.prepare()?.catch(() => {});
@@ -84,7 +84,7 @@ class Predictors {
       this.#cache.delete(key);
     }
     const outgrown = this.#current && heapBytes(this.#current) > 4 * Math.max(GROWN_BYTES, bytes);
-    if (outgrown && this.#spare) this.#replaceInstance();
+    if (outgrown && idle.has(this.binary.name)) this.#replaceInstance();
   }
 }
 

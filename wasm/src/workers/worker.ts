@@ -1,9 +1,9 @@
 /** The script of each worker. The build turns it into the text of "widemargin:worker". */
 
 import type { CompiledModule } from "../engine/compile.ts";
-import { keepIdle, runFit, type Watcher } from "../engine/fit.ts";
+import { runFit, type Watcher } from "../engine/fit.ts";
 import { HelperLink } from "../engine/helper-link.ts";
-import { GROWN_BYTES, heapBytes, type Instance, instantiate } from "../engine/instance.ts";
+import { GROWN_BYTES, heapBytes, type Instance, instantiate, keepIdle } from "../engine/instance.ts";
 import type { Matrix, Predictor } from "../engine/native.ts";
 import { buffersOf, type PredictRequest, type Reply, type Request, type RunRequest } from "./messages.ts";
 
