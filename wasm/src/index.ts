@@ -1,3 +1,4 @@
+/** Fitting, tuning, scoring and explaining models. @module widemargin */
 export { type Question, SvmError, type SvmErrorCode } from "./common/errors.ts";
 export { limits } from "./common/limits.ts";
 export type { Grams, Schema } from "./common/schema.ts";

@@ -1,4 +1,4 @@
-/** `widemargin/predict`: loading and predicting, with no trainer and no workers. */
+/** Loading a model and predicting, in a small bundle with no trainer and no workers. @module widemargin/predict */
 import { binary } from "../generated/predict.ts";
 import { type EstimatorName, PREDICTS } from "./common/kinds.ts";
 import type { Schema } from "./common/schema.ts";

@@ -1,3 +1,4 @@
+/** Importing it defines the `<wide-margin>` tag. @module widemargin/element */
 import "./element/wide-margin.ts";
 import type { WideMarginElement } from "./element/types.ts";
 

@@ -1,3 +1,21 @@
+/**
+ * Why a call failed. {@link SvmError} has the fields that go with each code.
+ * - `invalid-data`: a bad cell, label or shape.
+ * - `invalid-option`: a bad value, or an option that this estimator or function does not take.
+ * - `single-class`: fewer than two classes have rows with weight.
+ * - `infeasible-nu`: `nu` is too large for the sizes of the classes.
+ * - `not-separable`: a hard margin or a small `nu` leaves no gap between two classes, or one under about a millionth of
+ *   the data's size (for `NuSVC`, a ten-thousandth). Use a finite `C`, or the error's `limit` as `nu`. Under the
+ *   sigmoid kernel it can also mean that ‖w‖² has turned negative.
+ * - `numerical`: an overflow, or numbers too large for double precision to reach `tol`, as under a polynomial kernel
+ *   with a large `gamma` and `C`. Use `scaling`, or a smaller `C`.
+ * - `invalid-model`: a model file is damaged, or from a later version.
+ * - `too-large`: one of the {@link limits} was passed, or memory ran out.
+ * - `unsupported`: this model has no such member, a file format cannot hold it, or the runtime lacks or blocks
+ *   WebAssembly SIMD or a global.
+ * - `worker-failed`: a worker died, and no retry was left.
+ * - `internal`: a fault in widemargin. Please report it.
+ */
 export type SvmErrorCode =
   | "invalid-data"
   | "invalid-option"
@@ -29,7 +47,7 @@ export class SvmError extends Error {
   readonly reason: string;
   /** What a programmer can do about it, where that is not plain from `reason`. */
   declare readonly remedy?: string;
-  /** `invalid-data`: the row at fault, from 0. */
+  /** `invalid-data`, and `numerical` in prediction: the row at fault, from 0. */
   declare readonly row?: number;
   /** `invalid-data`: the column at fault, from 0. */
   declare readonly column?: number;
@@ -39,7 +57,11 @@ export class SvmError extends Error {
   declare readonly option?: string;
   /** From reading a table: all that is to be settled in it. The first is also in this error's own members. */
   declare readonly questions?: readonly Question[];
-  /** `infeasible-nu`: the largest feasible `nu`. `not-separable`: about the least `nu` with a margin. `too-large`: the limit that was passed, if it is a stated one. For `threshold` and its like: the best precision, or the rows that are needed. */
+  /**
+   * `infeasible-nu`: the largest `nu` that is allowed. `not-separable`: a `nu` that gives every pair of classes a
+   * margin, if one was found. `too-large`: the limit that was passed, if it is a stated one. For `threshold` and the
+   * other rates: the best precision that can be reached, or the number of rows that is needed.
+   */
   declare readonly limit?: number;
   /** `not-separable`: a weight per row, summing to 1 within each of the two classes that overlap. */
   declare readonly witness?: Float64Array;

@@ -1,6 +1,6 @@
 import { SvmError } from "./errors.ts";
 
-/** The largest inputs that are taken. Past one of these, the answer is a quick `too-large`. */
+/** The largest inputs that are taken. Past one, the call fails at once with `too-large`. Prediction takes any number of rows. */
 export const limits = /* @__PURE__ */ Object.freeze({
   /** Training rows. */
   rows: 10_000_000,
@@ -9,8 +9,9 @@ export const limits = /* @__PURE__ */ Object.freeze({
   values: 100_000_000,
   /** Classes, or tags. */
   classes: 1_000,
-  /** Characters in all of the texts of one fit, and in any one of them. */
+  /** Characters in all of the texts of one fit. */
   characters: 250_000_000,
+  /** Characters in any one text. */
   textLength: 10_000_000,
   /** Training rows under a precomputed or function kernel, and in `checkDual`. */
   kernelMatrixRows: 10_000,

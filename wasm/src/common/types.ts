@@ -1,7 +1,10 @@
 import type { EstimatorName } from "./kinds.ts";
 import type { Grams, Schema } from "./schema.ts";
 
-/** A class label. The labels of one problem are all of one type. */
+/**
+ * A class label. The labels of one problem are all of one type, and come back as they were given. A classifier refuses
+ * more than 20 different numbers if some are fractions and most rows have their own: those call for regression.
+ */
 export type Label = number | string | boolean;
 
 export type { EstimatorName };
@@ -54,7 +57,13 @@ export type Folds =
 /** What the cut-off for `classes[1]`, or for each tag, is to reach on held-out rows. */
 export type Threshold = { readonly recall: number } | { readonly precision: number } | "f1";
 
-/** A symmetric function of two rows. It must not change them. */
+/**
+ * A kernel of your own: a symmetric function of two rows, after `scaling`, that does not change them. It runs on the
+ * calling thread, and its model cannot be saved.
+ * @example
+ * const laplacian = (a, b) => Math.exp(-a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0));
+ * const model = await SVC.fit(X, y, { kernel: laplacian });
+ */
 export type KernelFunction = (a: Float64Array, b: Float64Array) => number;
 export type KernelOption = "linear" | "poly" | "rbf" | "sigmoid" | "precomputed" | KernelFunction;
 
@@ -65,7 +74,7 @@ export interface Progress {
   /** An estimate from 0 to 1 that never falls. The last report is 1. */
   readonly fraction: number;
   readonly iterations: number;
-  /** The KKT violation, which training brings down to `tol`. */
+  /** How far the fit is from optimal. Training brings it down to `tol`. */
   readonly violation: number;
 }
 
@@ -82,8 +91,8 @@ export interface PredictOptions {
 /** The options that every estimator takes. `undefined` means the default. */
 export interface CommonOptions {
   /**
-   * With `"precomputed"`, X holds kernel values against the training rows. A model whose kernel is a
-   * function cannot be saved.
+   * How the likeness of two rows is measured. With `"precomputed"`, each row of X holds its kernel values against all
+   * the training rows, in fitting and in prediction. Unlike a {@link KernelFunction}'s, that model can be saved.
    * @default "rbf"
    */
   kernel?: KernelOption | undefined;
@@ -95,45 +104,65 @@ export interface CommonOptions {
   gamma?: number | "scale" | "auto" | undefined;
   /** The power in the `"poly"` kernel, (gamma x·z + coef0)^degree. @default 3 */
   degree?: number | undefined;
-  /** The constant in the `"poly"` and `"sigmoid"` kernels. @default 0 */
+  /** The constant in the `"poly"` kernel, and in the `"sigmoid"` kernel, tanh(gamma x·z + coef0). @default 0 */
   coef0?: number | undefined;
-  /** The bound on the KKT violation, in units of f. @default 0.001 */
+  /** How closely training must meet the optimality (KKT) conditions, in units of the decision function. @default 0.001 */
   tol?: number | undefined;
-  /** Brings each column to mean 0 and variance 1, or to [-1, 1]. The model applies it when it predicts. */
+  /**
+   * Brings each column to mean 0 and variance 1, or to [-1, 1], by the training rows. The model applies it when it
+   * predicts. A constant column is ignored, except by `OneClassSVM`, to which a change in it is a novelty: it is scaled
+   * as if one row had been out by 1, or by the constant if that is smaller. Only a kernel of distances, such as RBF,
+   * sees that change.
+   */
   scaling?: "standard" | "range" | undefined;
-  /** Takes NaN as a gap, in training and in prediction, and fills it with the column's mean in training. A `schema` implies it. */
+  /**
+   * Takes NaN as a gap, in training and in prediction, and fills it with the column's mean in training. Without it, NaN
+   * is `invalid-data`.
+   */
   missing?: "fill" | undefined;
-  /** A weight for each row: 2 is the row given twice, and 0 the row left out. */
+  /** A weight for each row: 2 is the row given twice, and 0 the row left out, also in scaling, fills, `gamma`, `nu` and scores. */
   sampleWeight?: ArrayLike<number> | undefined;
   /** The rows that are held out: to score by, and for `probability`, `threshold`, `reject`, `falseAlarms` and `coverage`. @default 5 */
   folds?: Folds | undefined;
   /** Seeds the folds. Training itself is not random. @default 0 */
   seed?: number | undefined;
-  /** An earlier model of this estimator, fitted on these rows or on the first of them, which may have moved. A close one saves time. */
+  /**
+   * An earlier model of this estimator to start from. A close one saves time, and the result is as accurate. A kernel
+   * model must come from these rows or the first of them, whose values may have changed. A linear one needs only the
+   * same columns, or to be of texts too.
+   */
   warmStart?: { readonly kind: EstimatorName; readonly columns: number } | undefined;
   /** Aborting rejects with `signal.reason`. */
   signal?: AbortSignal | undefined;
+  /** Is called from time to time while training runs. */
   onProgress?: ((progress: Progress) => void) | undefined;
-  /** Stops each pair of classes after this many steps, with the status `"iteration-limit"`. */
+  /** Stops each pair of classes, or each class of a linear model, after this many steps, with the status `"iteration-limit"`. */
   maxIterations?: number | undefined;
   /** Stops this long after training starts, with the status `"time-limit"`. */
   timeLimitMs?: number | undefined;
-  /** The most memory for kernel values in the whole call. It is taken only as needed. @default 500 */
+  /** The most memory for kernel values in the whole call. It is taken only as needed, and never changes the model. @default 500 */
   cacheSizeMb?: number | undefined;
   /** The most workers to use; by default, one per core. 0 trains on the calling thread, in short slices. */
   workers?: number | undefined;
-  /** From `readCsv`. It is kept in the model and in its file. */
+  /** From `readCsv` or `readRecords`. The model keeps it, and can then predict from records. It implies `missing: "fill"`. */
   schema?: Schema | undefined;
 }
 
 export interface ClassifierOptions<L extends Label = Label> extends CommonOptions {
-  /** A factor on the weight of each class's rows. `"balanced"` gives every class the same total. */
+  /**
+   * A factor on the weight of each class's rows, as a `Map` or an object keyed by label. `"balanced"` gives every class
+   * the same total. It multiplies `sampleWeight`. A class with no weight is left out of `classes`.
+   */
   classWeight?: ClassWeight<L> | undefined;
-  /** Calibrates `predictProba` on held-out rows. The largest class weight × probability then decides `predict`. @default false */
+  /**
+   * Calibrates `predictProba` on held-out rows, at one more fit for each fold. The largest class weight × probability
+   * then decides `predict`, so `classWeight` moves the decision and not the probabilities.
+   * @default false
+   */
   probability?: boolean | undefined;
   /** For two classes, or tags: moves the cut-off of `predict`. It implies `classWeight: "balanced"`. */
   threshold?: Threshold | undefined;
-  /** `predict` gives `null` where the top score is as low as it is for this share of held-out rows. */
+  /** "None of these": `predict` gives `null` where the best class scores low, as it does for this share of held-out rows. */
   reject?: number | undefined;
 }
 
@@ -152,26 +181,33 @@ export interface SupportBudgetOptions {
 }
 
 export interface SVCOptions<L extends Label = Label> extends ClassifierOptions<L>, SupportBudgetOptions {
-  /** The price of slack: larger values fit the training rows more closely. `Infinity` is the hard margin. @default 1 */
+  /**
+   * The price of a row inside the margin: larger values fit the training rows more closely. `Infinity` is the hard
+   * margin. @default 1
+   */
   C?: number | undefined;
 }
 
 export interface NuSVCOptions<L extends Label = Label> extends ClassifierOptions<L> {
-  /** In (0, 1]: at most this share of rows is inside the margin, and at least this share supports it. @default 0.5 */
+  /** In (0, 1]: at most this share of the rows is inside the margin, and at least this share are support vectors. @default 0.5 */
   nu?: number | undefined;
 }
 
 export interface SVROptions extends RegressorOptions, SupportBudgetOptions {
-  /** The price of an error beyond the tube. @default 1 */
+  /** The price of an error larger than `epsilon`: larger values fit the training rows more closely. @default 1 */
   C?: number | undefined;
-  /** Half the width of the tube in which errors are free, in units of y. @default 0.1 */
+  /**
+   * Errors up to this size, in units of y, cost nothing. The default is refused where y varies so little that a
+   * constant would fit it.
+   * @default 0.1
+   */
   epsilon?: number | undefined;
 }
 
 export interface NuSVROptions extends RegressorOptions {
-  /** The price of an error beyond the tube. @default 1 */
+  /** The price of an error larger than the `epsilon` that the fit finds. @default 1 */
   C?: number | undefined;
-  /** In (0, 1]: at most this share of rows is outside the tube, and at least this share supports it. @default 0.5 */
+  /** In (0, 1]: at most this share of the rows has such an error, and at least this share are support vectors. @default 0.5 */
   nu?: number | undefined;
 }
 
@@ -192,9 +228,9 @@ interface LinearOptions {
   penalty?: "l2" | "l1" | undefined;
   /** The most weights that are not zero, over all classes. Those that matter most are kept, and fitted again. @default Infinity */
   maxWeights?: number | undefined;
-  /** For an X of strings. */
+  /** How an X of strings becomes terms. */
   text?: TextOptions | undefined;
-  /** The bound on the duality gap, as a share of the objective. @default 0.001 */
+  /** How far the objective may be above its least possible value, as a share of itself. @default 0.001 */
   tol?: number | undefined;
 }
 
@@ -208,11 +244,11 @@ export interface LinearSVCOptions<L extends Label = Label>
 export interface LinearSVROptions extends Omit<RegressorOptions, KernelOnly | "tol">, LinearOptions {
   /** max(0, |y − f| − `epsilon`), or its square. @default "epsilon-insensitive" */
   loss?: "epsilon-insensitive" | "squared-epsilon-insensitive" | undefined;
-  /** Half the width of the tube in which errors are free, in units of y. @default 0 */
+  /** Errors up to this size, in units of y, cost nothing. @default 0 */
   epsilon?: number | undefined;
 }
 
-/** The options as resolved. A model read from a LIBSVM file has no `C`, `nu` or `epsilon`. */
+/** The options that a model was fitted with, with defaults filled in. One from a LIBSVM file has no `C`, `nu` or `epsilon`. */
 export interface Params {
   readonly kernel: KernelOption;
   readonly gamma: number;
@@ -242,14 +278,23 @@ export interface Params {
 /** How training ended. Over several pairs of classes: the worst status and violation, and the sums of the rest. */
 export interface Summary {
   /**
-   * `"optimal"` promises that no training row violates its KKT condition by more than 2·`tol`;
-   * or, for `LinearSVC` and `LinearSVR`, that `primalObjective` − `dualObjective` ≤ `tol` × `primalObjective`.
-   * `"approximate"` promises the same of the best model on its own support vectors, or its own weights.
+   * - `"optimal"`: no training row misses its optimality (KKT) condition by more than 2·`tol`. For `LinearSVC` and
+   *   `LinearSVR`, `primalObjective` − `dualObjective` ≤ `tol` × `primalObjective`.
+   * - `"approximate"`: `maxSupportVectors` or `maxWeights` made the model smaller. Its objective is within a share
+   *   `tol` of the best on the vectors or weights that it kept.
+   * - `"iteration-limit"`, `"time-limit"`: it was stopped early. The model works but may be poor, so score it. From
+   *   1,000 rows up it may be the model of a sample. Its multipliers are within their bounds, and this summary is an
+   *   estimate.
    */
   readonly status: "optimal" | "approximate" | "iteration-limit" | "time-limit";
   readonly iterations: number;
+  /** How far the fit ended from optimal, in the units of `tol`. */
   readonly violation: number;
   /** The maximised dual: Σa − ½ΣΣaᵢaⱼtᵢtⱼk for `SVC`. */
   readonly dualObjective: number;
+  /**
+   * The minimised penalty plus loss. For a kernel estimator, both objectives are right to within 2·`tol` × the sum of C
+   * × weight over the rows on or inside the margin.
+   */
   readonly primalObjective: number;
 }

@@ -1,3 +1,4 @@
+/** Reading tables, records and LIBSVM's data files. @module widemargin/data */
 export type { Question } from "../common/errors.ts";
 export type { Grammar, Grams, Schema, SchemaColumn } from "../common/schema.ts";
 export { type ColumnDescription, type CsvDescription, describeCsv, describeRecords } from "./describe.ts";

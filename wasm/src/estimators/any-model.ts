@@ -46,7 +46,7 @@ export async function loadModel(saved: string | object): Promise<Model> {
   return anyModelOf(readModel(saved));
 }
 
-/** Reads what LIBSVM's `svm-train` wrote. Like `svm-predict`, the model takes rows of any width. */
+/** Reads what LIBSVM's `svm-train` wrote. The model takes rows of any width, and has no `support` or `summary`. */
 export async function loadLibsvmModel(text: string, options?: LibsvmModelOptions): Promise<Model> {
   return anyModelOf(checkModelData(parseLibsvmModel(text, options)));
 }

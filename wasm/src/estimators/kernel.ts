@@ -17,7 +17,7 @@ import { nuSvc, nuSvr, oneClassSvm, svc, svr } from "../training/kernel-estimato
 import { defineClass, fitModel, loadAs } from "./model-class.ts";
 
 /**
- * Support vector classification, with the price of slack set by `C`.
+ * A classifier with a kernel, for curved boundaries. `C` sets how closely it fits the training rows.
  * @example
  * const model = await SVC.fit([[0, 0], [2, 0]], ["no", "yes"], { kernel: "linear" });
  * model.predict([[1.5, 3]]); // ["yes"]
@@ -46,7 +46,7 @@ export class SVC<L extends Label = Label, Answer = L> extends Classifier<L, Answ
     return loadAs(SVC, saved);
   }
 
-  /** The solver's pair steps on a two-class problem of teaching size, from all multipliers at zero. */
+  /** The solver's (SMO) steps on a small two-class problem, from all multipliers at zero. Each step moves two of them. */
   static trace(X: MatrixInput, y: ArrayLike<Label>, options?: TraceOptions): AsyncGenerator<TraceStep, void> {
     return trace(X, y, options);
   }

@@ -160,7 +160,7 @@ export function rocCurve<L extends Label>(
   );
 }
 
-/** R², as a model's `score` gives it: 1 is perfect, and 0 is as good as the mean of `yTrue`. */
+/** R²: 1 is perfect, and 0 is as good as the mean of `yTrue`. A constant `yTrue` scores 1 if it is met, and otherwise 0. */
 export function r2Score(yTrue: ArrayLike<number>, yPred: ArrayLike<number>, options?: MetricOptions): number {
   const { rows, weights } = readCall("r2Score", yTrue, options);
   return r2(readNumbers(yTrue, rows, "yTrue"), readNumbers(yPred, rows, "yPred"), weights);

@@ -29,8 +29,9 @@ export abstract class Classifier<L extends Label, Answer = L> extends BaseModel 
   declare readonly classes: readonly L[];
 
   /**
-   * 2/‖w‖, the width of the margin in the kernel's feature space, after `scaling`. Two classes only.
-   * It is NaN where ‖w‖² is not positive under a kernel that may be no dot product, such as the sigmoid.
+   * 2/‖w‖, the width of the margin in the kernel's feature space, after `scaling`, to within 0.5%. Two classes only.
+   * Where the fit could not resolve it, the first read works it out, in time that grows with the square of the support
+   * vectors. It is NaN where ‖w‖² is not positive, as can happen under the sigmoid kernel.
    */
   get width(): number {
     const squared = normSquared(dataOf(this));
@@ -48,8 +49,9 @@ export abstract class Classifier<L extends Label, Answer = L> extends BaseModel 
   }
 
   /**
-   * For each row, a score for each of `classes`. With `probability: true` it is the class's share of Σ class weight ×
-   * probability. Otherwise it is its votes plus a tie-break, or its f against the rest.
+   * For each row, a score for each of `classes`. A kernel model fits every pair of classes, and the score is the pairs'
+   * votes, with their summed f to break a tie. For `LinearSVC` it is the class's f against the rest. With
+   * `probability: true` it is class weight × probability, scaled to sum to 1.
    */
   classScores(X: Input): number[][] {
     return answer(classScores, dataOf(this), X);
@@ -70,7 +72,7 @@ export abstract class Classifier<L extends Label, Answer = L> extends BaseModel 
     return answerAsync(predictProba, dataOf(this), X, options);
   }
 
-  /** The share of rows that `predict` gets right, each counted by its weight. For tags, it is the micro-averaged F1. */
+  /** The share of rows that `predict` gets right; for tags, the micro-averaged F1. A model that fills gaps skips a y of NaN. */
   score(X: Input, y: ArrayLike<Label | readonly Label[]>, sampleWeight?: ArrayLike<number>): number {
     const [data, predicted, [example]] = [dataOf(this), this.predict(X), this.classes];
     const { truth, weights } = scoredRows<unknown>(data, predicted, y, sampleWeight);

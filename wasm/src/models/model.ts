@@ -107,7 +107,7 @@ export abstract class BaseModel {
     return dataOf(this).cutoffs?.slice();
   }
 
-  /** The training rows whose multiplier is not zero, ascending. */
+  /** The numbers of the training rows that are support vectors, ascending. The linear estimators keep none. */
   get support(): readonly number[] {
     return frozenSupport(dataOf(this));
   }
@@ -122,7 +122,10 @@ export abstract class BaseModel {
     return frozenRows(dataOf(this)) as number[][] | SparseMatrix;
   }
 
-  /** aᵢtᵢ or, in an approximate model, any coefficients that sum to 0, in the order of `support`. Each read makes a copy. Not for more than two classes. */
+  /**
+   * The coefficient of each support vector in f, in the order of `support`: its multiplier × its class's sign or, in an
+   * approximate model, any numbers that sum to 0. Each read makes a copy. Not for more than two classes.
+   */
   get dualCoef(): Float64Array {
     return onlyMachine(withRows(dataOf(this), "dualCoef"), "dualCoef").coef.slice();
   }
@@ -143,7 +146,10 @@ export abstract class BaseModel {
     return this.params.kernel === "linear" ? linearForm(dataOf(this)).intercept : intercept;
   }
 
-  /** f(x) = Σ `dualCoef`ᵢ k(xᵢ, x) + b for each row. Positive means `classes[1]`, or inside. Not for more than two classes. */
+  /**
+   * The score f(x) = Σ `dualCoef`ᵢ k(xᵢ, x) + b of each row. Positive means `classes[1]`, or inside. Not for more than
+   * two classes.
+   */
   decisionFunction(X: Input): Float64Array {
     return answer(decisionFunction, dataOf(this), X);
   }

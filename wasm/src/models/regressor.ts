@@ -8,7 +8,7 @@ import { scoredRows } from "./scoring.ts";
 
 /** A model that predicts a quantity. */
 export abstract class Regressor extends BaseModel {
-  /** f(x) for each row. */
+  /** The predicted value of each row. */
   predict(X: Input): number[] {
     return answer(predictQuantity, dataOf(this), X);
   }
@@ -23,7 +23,7 @@ export abstract class Regressor extends BaseModel {
     return answer(predictInterval, dataOf(this), X);
   }
 
-  /** R²: 1 is perfect, and 0 is as good as the mean of y. */
+  /** R²: 1 is perfect, and 0 is as good as the mean of y. A model that fills gaps passes over rows whose y is NaN. */
   score(X: Input, y: ArrayLike<number>, sampleWeight?: ArrayLike<number>): number {
     const predicted = this.decisionFunction(X);
     const { truth, weights } = scoredRows(dataOf(this), predicted, y, sampleWeight);

@@ -35,7 +35,7 @@ export type Tagging = { readonly prototype: { readonly kind: "LinearSVC" } };
 export type TargetOf<Estimator extends Tunable, L extends Label = Label> =
   Estimator extends Predicting<"class"> ? L : number;
 
-/** The options of an estimator, and how to score it. `timeLimitMs` and `maxIterations` are for each fit. */
+/** The options of the estimator apart from `warmStart`, and `scoring`. `timeLimitMs` and `maxIterations` are for each fit. */
 export type CrossValidateOptions<
   Estimator extends Tunable,
   L extends Label = Label,
@@ -51,7 +51,7 @@ export type CrossValidateOptions<
 export interface CrossValidation<L extends Label = Label, Answer = L> {
   /** The mean of `scores`. If a fold is too small to have a score, it is the score of all the predictions. */
   score: number;
-  /** One for each fold. */
+  /** One for each fold. It is NaN if the fold is too small, as with one row under `"r2"` or one class under `"roc-auc"`. */
   scores: number[];
   /** The `score` of ignoring X, and giving every row of a fold the answer that suits its training rows. */
   baseline: number;
@@ -81,7 +81,10 @@ async function plainRowsInTurns(table: Float64Array, rows: number): Promise<numb
 }
 
 /**
- * Scores an estimator on rows that it did not see. A vocabulary, fills, scaling, `gamma: "scale"` and balanced weights are learnt inside each fold.
+ * Scores an estimator on rows that it did not see. All that a fit learns is learnt inside each fold: vocabulary, fills,
+ * scaling, `gamma: "scale"`, balanced weights, probabilities and cut-offs. The last two cost about six fits for one.
+ * For `OneClassSVM`, y is 1 for an ordinary row and -1 for an anomaly: it is fitted on the first kind, and scored on
+ * both.
  * @example
  * const { score } = await crossValidate(SVC, X, y, { folds: 5, C: 10, scaling: "standard" });
  */

@@ -35,7 +35,10 @@ export type GridParams<
   L extends Label = Label,
 > = Estimator extends Tunable ? Omit<CrossValidateOptions<Estimator, L>, Unsearchable> : never;
 
-/** The values to try for each option. */
+/**
+ * The values to try for each option. A grid can vary the estimator's own parameters, such as `C`, and `gamma`,
+ * `degree`, `coef0`, `kernel`, `scaling`, `classWeight`, `tol` and `text`.
+ */
 export type Grid<Estimator extends Tunable = Tunable> = Estimator extends Tunable
   ? { [Name in keyof GridParams<Estimator>]?: ArrayLike<GridParams<Estimator>[Name]> | undefined }
   : never;
@@ -56,8 +59,9 @@ export type GridSearchOptions<
   Target = L,
 > = CrossValidateOptions<Estimator, L, Target> & {
   /**
-   * By default, C (or nu) and gamma over a wide range in the data's own units, unless the options fix them.
-   * That grid is widened while the best cell is on its edge.
+   * By default, `C` (or `nu`) and `gamma` over a wide range in the data's own units, with `epsilon` and `tol` in the
+   * units of y for regression. An option that you set is left alone. While the best cell is on an edge, that grid grows
+   * a step, up to four times. If no `nu` leaves a margin, it tries `classWeight: "balanced"`.
    */
   grid?: Grid<Estimator> | undefined;
   /** Hears of the grid before its cells are fitted, and again each time that it is widened. */
@@ -209,7 +213,8 @@ async function refit(
 }
 
 /**
- * Cross-validates every combination in a grid, and fits the best on all rows.
+ * Tries every combination (cell) of a grid with {@link crossValidate}, and fits the best on all rows. A cell that
+ * cannot be fitted gets an `error`, and the search goes on. It rejects only if no cell can be fitted.
  * @example
  * const { best, model } = await gridSearch(SVC, X, y, { grid: { C: [1, 10, 100], gamma: [0.1, 1] } });
  */

@@ -12,9 +12,8 @@ import { type Scorer, type Scoring, scorerOf, scoringRule } from "./scoring.ts";
 
 export interface ScoringOptions<Score = Scoring> {
   /**
-   * Larger is better, except for `"log-loss"`, `"mse"` and `"mae"`. A row counts as often as its `sampleWeight`.
-   * `"log-loss"` implies `probability: true`.
-   * @default "accuracy" or "r2"; "f1-micro" for tags, and "balanced-accuracy" for `OneClassSVM`
+   * One of the names in {@link Scoring}, or a function. A row counts as often as its `sampleWeight`.
+   * @default "accuracy" or "r2"; "f1-micro" for tags, and "balanced-accuracy" for OneClassSVM
    */
   scoring?: Score | undefined;
 }

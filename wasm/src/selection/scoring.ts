@@ -32,6 +32,17 @@ export type ScoringFunction<Target = Label, Answer = Target> = (
   },
 ) => number;
 
+/**
+ * How `crossValidate` and `gridSearch` score a fold. Larger is better, except for `"log-loss"`, `"mse"` and `"mae"`.
+ * - `"accuracy"`, `"balanced-accuracy"`: the share of rows that are right, or the mean recall of the classes.
+ * - `"f1"`, `"f1-macro"`: the F1 of the later of two classes, or the mean F1 of any number.
+ * - `"roc-auc"`: the area under the ROC curve. With more than two classes, the mean of each against the rest.
+ * - `"average-precision"`: the mean precision over the positive rows, as the cut-off falls. It suits a rare class.
+ * - `"log-loss"`: how poor the probabilities are. It implies `probability: true`.
+ * - `"f1-micro"`: the F1 of all tags together. For tags, `"accuracy"` is of whole rows, and the rest are means over
+ *   tags.
+ * - `"r2"`, `"mse"`, `"mae"`: for regression, R², the mean squared error and the mean absolute error.
+ */
 export type Scoring = ClassScoring | RegressionScoring | ScoringFunction<Prediction>;
 
 /** What models said of some rows that they did not see. The tables run row by row. */

@@ -13,7 +13,7 @@ import { placeGroups, shuffledClasses } from "../training/folds.ts";
 export interface SplitOptions {
   /** A share of the rows, rounded up, or else their number. @default 0.25 */
   testSize?: number | undefined;
-  /** @default 0 */
+  /** Seeds the shuffle. @default 0 */
   seed?: number | undefined;
   /** Keeps each class's share the same in both parts. By default it does unless y holds fractions, or numbers that mostly differ. */
   stratify?: boolean | undefined;

@@ -10,7 +10,7 @@ import { prepareExercise, readExercise, withFunction } from "./exercise.ts";
 import type { TraceOptions } from "./trace.ts";
 
 export interface DualCheck {
-  /** Whether 0 ≤ a ≤ C and Σat = 0. */
+  /** Whether every multiplier a is from 0 to C, and Σat = 0, where t is the row's class as ±1. */
   feasible: boolean;
   /** Whether the multipliers are feasible and meet the KKT conditions, as every optimal answer does. */
   optimal: boolean;
@@ -27,7 +27,10 @@ export interface DualCheck {
   violations: Float64Array;
   /** f under these multipliers, for each row of X. */
   decisionFunction(X: MatrixInput): Float64Array;
-  /** Given that these multipliers are optimal: an optimum within `allowance` of each of `alpha`, if there is one. */
+  /**
+   * If these multipliers are optimal: an optimum within `allowance` of each of `alpha`, if any. It marks rounded
+   * answers, to 2,000 rows.
+   */
   optimumNear(alpha: ArrayLike<number>, allowance: number): Float64Array | undefined;
 }
 
