@@ -1,31 +1,24 @@
-import { execFile } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { root } from "../library/helpers.ts";
+import { pages, programsOf, textOf } from "./manual.ts";
+import { readersFolder } from "./reader.ts";
 
-const pages = ["README.md", "CHANGELOG.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)]
-  .filter((page) => page.endsWith(".md"))
-  .map((page) => ({ page, text: readFileSync(join(root, page), "utf8") }));
+const programs = pages.flatMap((page) => programsOf(page).map((code, number) => ({ page, number, code })));
 
-const examples = pages.flatMap(({ page, text }) =>
-  [...text.matchAll(/^```js\n(.*?)^```/gms)].map(([, code], number) => ({ page, number, code })),
-);
+/** A comment after `console.log` is what it prints. */
+const CLAIM = /^console\.log\((.*)\); \/\/ (.*)/gm;
 
-async function output(code) {
-  const args = ["--input-type=module", "-e", code];
-  return (await promisify(execFile)(process.execPath, args, { cwd: root })).stdout;
-}
-
-test.each(examples)("example $number of $page runs", async ({ code }) => {
-  expect(await output(`${code}\nconsole.log("the end");`)).toMatch(/the end\n$/);
-});
-
-test("the README's example prints what it says", async () => {
-  const { code } = examples[0];
-  const claims = [...code.matchAll(/console\.log\(.*\/\/ (.*)/g)].map(([, claim]) => claim);
-  expect((await output(code)).trimEnd().split("\n")).toEqual(claims);
+test.each(programs)("program $number of $page prints what it says", async ({ page, code }) => {
+  const folder = await readersFolder();
+  onTestFinished(folder.remove);
+  const output = await folder.run(
+    `${code.replace(CLAIM, 'console.log(">", $1);')}\nconsole.log("> the end");`,
+  );
+  const claims = [...code.matchAll(CLAIM)].map(([, , claim]) => `> ${claim}`);
+  expect(output).toMatch(/the end\n$/);
+  if (/README|guides/.test(page)) expect(output.match(/^> .*/gm)).toEqual([...claims, "> the end"]);
 });
 
 const anchorsOf = (path) =>
@@ -36,12 +29,12 @@ const anchorsOf = (path) =>
       .replaceAll(" ", "-"),
   );
 
-test.each(pages)("the links of $page lead somewhere", ({ page, text }) => {
-  const broken = [...text.matchAll(/\]\((?!https?:|\S*reference\/)([^)#\s]*)(?:#([^)]*))?\)/g)].filter(
-    ([, file, anchor]) => {
-      const path = join(root, file ? join(dirname(page), file) : page);
-      return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
-    },
-  );
+test.each(pages)("the links of %s lead somewhere", (page) => {
+  const broken = [
+    ...textOf(page).matchAll(/\]\((?!https?:|\S*reference\/)([^)#\s]*)(?:#([^)]*))?\)/g),
+  ].filter(([, file, anchor]) => {
+    const path = join(root, file ? join(dirname(page), file) : page);
+    return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
+  });
   expect(broken.map(([link]) => link)).toEqual([]);
 });
