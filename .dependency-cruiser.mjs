@@ -1,35 +1,35 @@
-// The floors of the source, which `npm run lint` enforces. docs/architecture.md says what each one holds.
+// The floors of the source, which `npm run lint` enforces.
 
 /** For each root, its folders from the bottom up. Folders in one list share a floor, and do not import each other. */
 const floors = {
   "wasm/src": [
-    "common",
-    "engine",
-    ["input", "workers"],
-    ["features", "jobs"],
-    ["metrics", "prediction"],
-    ["formats", "libsvm"],
-    ["data", "models"],
-    "training",
-    "teaching",
-    "estimators",
-    ["explanation", "selection"],
+    "common", // Errors, limits and public types.
+    "engine", // The WebAssembly modules, and runs of the solver in slices.
+    ["input", "workers"], // Checks of matrices, labels and options. The pool.
+    ["features", "jobs"], // Cells, records and texts as columns. Which threads run a job.
+    ["metrics", "prediction"], // Scores. A model as plain data, and its evaluation.
+    ["formats", "libsvm"], // Model files.
+    ["data", "models"], // The readers of tables. What a model's members do.
+    "training", // Each estimator's definition, a fit's units, and calibration.
+    "teaching", // `trace`, `checkDual` and `inspect`.
+    "estimators", // The public classes.
+    ["explanation", "selection"], // Reasons. Cross-validation, grids and splits.
   ],
   "web/src": [
-    "geometry",
-    ["text", "theme"],
-    "samples",
-    ["drawing", "settings", "site"],
-    ["charts", "fit"],
-    ["figure", "homework"],
-    "plot",
-    "layers",
-    "views",
-    "ui",
-    "print",
-    "element",
-    "embed",
-    "page",
+    "geometry", // Points, and the frame that maps them to pixels.
+    ["text", "theme"], // Numbers, formulas and CSV. Colours.
+    "samples", // The seeded data.
+    ["drawing", "settings", "site"], // Canvas and SVG. The table of settings. The pages' header, and SCORM.
+    ["charts", "fit"], // The chart kit. Training, and the summary that every view reads.
+    ["figure", "homework"], // State, edits and undo, with no DOM. Marks and hints.
+    "plot", // What a layer is, and its tools.
+    "layers", // What is drawn on the plot, a file for each thing.
+    "views", // A file for each view, over a folder for its parts.
+    "ui", // The layout, controls, pointer and keyboard.
+    "print", // A view as SVG and PNG.
+    "element", // <wide-margin>.
+    "embed", // The Embed dialog, and a frame's messages.
+    "page", // The playground.
   ],
   "web/data": [["common", "samples"], ["worker", "parts"], "state", "figures", "steps"],
   "web/src/views": [

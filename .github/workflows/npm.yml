@@ -1,4 +1,4 @@
-# Publishes the package when a release is published. docs/embedding.md has the settings that this needs.
+# Publishes the package when a release is published. docs/architecture.md has the settings that this needs.
 name: npm
 
 on:

@@ -1,4 +1,4 @@
-# Publishes the site when a release is published, or by hand. docs/embedding.md has the settings that this needs.
+# Publishes the site when a release is published, or by hand. docs/architecture.md has the settings that this needs.
 name: Pages
 
 on:

@@ -5,6 +5,7 @@ import { expect } from "@playwright/test";
 import { lacks } from "../../scripts/optional.mjs";
 import { ensurePrograms } from "../../scripts/toolchain.mjs";
 import { viewNames } from "../../web/src/settings/views.ts";
+import { blocksOf } from "../docs/manual.ts";
 import { dialogOf, openDialog, previewOf, save } from "../embedding/dialog.ts";
 import { fitted } from "../embedding/figure.ts";
 import { built, STRICT, serveSite, test } from "../embedding/fixtures.ts";
@@ -130,7 +131,7 @@ test("Embed saves the SVG, and a PNG of it at the resolution chosen", async ({ p
 });
 
 test("the manual's script saves a picture that has its chart", async ({ page, site, course }) => {
-  const [, recipe] = (await readFile(built("docs/print.md"), "utf8")).match(/^```html\n(.+?)^```/ms);
+  const recipe = blocksOf("docs/embedding.md", "html").find((code) => code.includes("toSvg"));
   await page.goto(course.page(recipe.replace("widemargin.element.js", site.script)));
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link").click()]);
   // Sixty points on the plot, and again on the cone.

@@ -10,15 +10,14 @@ const programs = pages.flatMap((page) => programsOf(page).map((code, number) => 
 /** A comment after `console.log` is what it prints. */
 const CLAIM = /^console\.log\((.*)\); \/\/ (.*)/gm;
 
-test.each(programs)("program $number of $page prints what it says", async ({ page, code }) => {
+test.each(programs)("program $number of $page prints what it says", async ({ code }) => {
   const folder = await readersFolder();
   onTestFinished(folder.remove);
   const output = await folder.run(
     `${code.replace(CLAIM, 'console.log(">", $1);')}\nconsole.log("> the end");`,
   );
   const claims = [...code.matchAll(CLAIM)].map(([, , claim]) => `> ${claim}`);
-  expect(output).toMatch(/the end\n$/);
-  if (/README|guides/.test(page)) expect(output.match(/^> .*/gm)).toEqual([...claims, "> the end"]);
+  expect(output.match(/^> .*/gm)).toEqual([...claims, "> the end"]);
 });
 
 const anchorsOf = (path) =>
