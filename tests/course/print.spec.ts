@@ -8,7 +8,7 @@ import { viewNames } from "../../web/src/settings/views.ts";
 import { blocksOf } from "../docs/manual.ts";
 import { dialogOf, openDialog, previewOf, save } from "../embedding/dialog.ts";
 import { fitted } from "../embedding/figure.ts";
-import { built, STRICT, serveSite, test } from "../embedding/fixtures.ts";
+import { STRICT, serveSite, test } from "../embedding/fixtures.ts";
 
 const pdfTools = ensurePrograms("pdf");
 const run = (program, ...args) => execFileSync(join(pdfTools, program), args);
