@@ -44,6 +44,7 @@ enum class Path : std::uint8_t {
   multiplier_update,
   set_aside,
   factorisation,
+  updated_hessian,
   direct_step,
   conjugate_gradient_step,
   rounding_finish,

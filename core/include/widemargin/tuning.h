@@ -216,7 +216,7 @@ struct Tuning {
     double sample_growth = 8;
     double sample_accuracy = 0.1;
     /// Nor is it smoothed less than this share of a typical error, which the next would be slow to leave.
-    double least_sample_width = 0.03;
+    double least_sample_width = 0.1;
 
     /// Conjugate gradients reduce the preconditioned residual by this factor.
     double forcing = 0.2;
@@ -233,6 +233,8 @@ struct Tuning {
     /// The smoothing narrows by this factor once x could gain only this share of the multipliers' movement.
     double narrowing = 0.3;
     double settled_share = 0.3;
+    /// It stays as it is after a round of more steps than this.
+    int easy_steps = 3;
     /// The first smoothing of a warm start, as a share of a typical error at w = 0.
     double warm_width = 0.1;
 
@@ -257,10 +259,9 @@ struct Tuning {
     int least_new_columns = 64;
     /// The heaviest columns, which are the ones that tend to be collinear, are solved for together.
     int most_block_columns = 512;
-    int most_sweeps = 100;
-    /// Under |e|, straight rows' curvature falls by this factor after a whole step, and may rise by this.
-    double floor_fall = 0.1;
-    double floor_rise = 4;
+    int most_sweeps = 300;
+    /// The damping falls by this factor after a whole step, and a short one may raise it by half as much.
+    double damping_factor = 8;
   } lasso;
 
   /// Under a budget of support vectors.

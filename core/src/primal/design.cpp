@@ -108,6 +108,30 @@ Task Design::prepare(const Matrix& X, Matrix* spare, std::span<const int> rows, 
   stored.values.resize(single ? 0 : at);
 }
 
+Task Design::transpose(std::span<const int> rows, Matrix& out, Budget& budget) const {
+  out = {.rows = width(), .columns = count(rows), .indptr = std::vector<int>(width() + 2)};
+  RowReader read(stored);
+  // A counting sort: each count stands two places up, so that filling leaves the starts in place.
+  for (const bool fills : {false, true}) {
+    for (int k = 0; k < count(rows); ++k) {
+      const Row row = read(rows[k]);
+      for (int entry = 0; entry < row.size; ++entry) {
+        if (row.values[entry] == 0) continue;
+        const int at = out.indptr[row.column(entry) + (fills ? 1 : 2)]++;
+        if (!fills) continue;
+        out.indices[at] = k;
+        out.values[at] = row.values[entry];
+      }
+      budget.charge(4.0 * row.size);
+      co_await budget;
+    }
+    if (fills) break;
+    std::partial_sum(out.indptr.begin(), out.indptr.end(), out.indptr.begin());
+    out.indices.resize(out.indptr.back());
+    out.values.resize(out.indptr.back());
+  }
+}
+
 Task Design::mean_squares(std::vector<double>& out, Budget& budget) const {
   out.assign(width(), 0);
   RowReader read(stored);

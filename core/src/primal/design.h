@@ -33,6 +33,8 @@ struct Design {
   /// taken over, which saves a copy; the rows must then ascend.
   Task prepare(const Matrix& X, Matrix* spare, std::span<const int> rows, const Scaling& scaling, bool single,
                const Context& context);
+  /// Some stored rows, column by column and sparsely. The intercept's column is empty.
+  Task transpose(std::span<const int> rows, Matrix& out, Budget& budget) const;
   /// The mean of each column's squares.
   Task mean_squares(std::vector<double>& out, Budget& budget) const;
 };

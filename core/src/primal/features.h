@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <span>
 #include <vector>
@@ -80,11 +81,11 @@ class Features {
     budget.charge(4.0 * width_);
   }
 
-  /// Within a `visit`: out = scale × the φ of its example k.
-  void write(int k, double scale, std::span<double> out) const {
+  /// Within a `visit`: out = the φ of its example k.
+  void write(int k, std::span<double> out) const {
     std::ranges::fill(out, 0);
-    add(k, {&scale, 1}, out.data());
-    add_scaled(out, scale, shift_);
+    std::ranges::copy(shift_, out.begin());
+    add(k, std::array{1.0}, out.data());
   }
 
   /// The work of a pass over this many examples, whatever the caller's cache, which must change no result.

@@ -68,7 +68,9 @@ class InteriorPoint {
       responses_.curvatures[k] =
           1 / ((below.multiplier / below.distance) + (above.multiplier / above.distance));
     }
-    co_await hessian_.factor(responses_, 0);
+    hessian_.forget();
+    hessian_.plan(responses_);
+    co_await hessian_.factor(0);
 
     // The predictor aims at μ = 0. How far it gets sets the corrector's aim, and its second-order term.
     co_await find_direction();

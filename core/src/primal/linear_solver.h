@@ -52,7 +52,7 @@ class LinearSolver {
       co_await design_->mean_squares(mean_squares_, context.budget);
     RowFeatures features(*design_);
     Objective objective{features,
-                        l1_ ? lasso(context, *design_, mean_squares_)
+                        l1_ ? lasso(context, *design_, mean_squares_, transposed_)
                             : ridge(context, features, context.tuning.newton.forcing, mean_squares_),
                         losses_of(problem)};
     Goal goal = goal_;
@@ -68,6 +68,7 @@ class LinearSolver {
   // Each is worked out when it is first needed.
   Geometry geometry_;
   std::vector<double> mean_squares_;
+  Matrix transposed_;
 };
 
 }  // namespace widemargin::primal

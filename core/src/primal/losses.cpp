@@ -205,17 +205,16 @@ Slope Losses::slope(double step) const {
   return {simd::sum(first), at.gain * simd::sum(second)};
 }
 
-Curved Losses::curved(double floor) const {
+Curved Losses::curved() const {
   const double gain = Reader(*this).gain;
   Curved curved{std::vector<int>(size()), std::vector<double>(size())};
   int kept = 0;
   for (int k = 0; k < size(); ++k) {
     const double beta = std::abs(multipliers[k]);
     const double cost = std::abs(costs[k]);
-    const int bends = static_cast<int>(beta != 0) & static_cast<int>(shape.squared || beta < cost);
     curved.examples[kept] = examples[k];
-    curved.curvatures[kept] = (floor + (bends * (1 - floor))) * gain * cost;
-    kept += bends | static_cast<int>(floor > 0);
+    curved.curvatures[kept] = gain * cost;
+    kept += static_cast<int>(beta != 0) & static_cast<int>(shape.squared || beta < cost);
   }
   curved.examples.resize(kept);
   curved.curvatures.resize(kept);

@@ -70,8 +70,7 @@ class Losses {
   void respond(int first, int size, Sums& sums);
   /// That of the smoothed loss at f + step × `slopes`, less its first derivative at f.
   [[nodiscard]] Slope slope(double step) const;
-  /// Where a loss is straight, it gets `floor` of a curvature.
-  [[nodiscard]] Curved curved(double floor) const;
+  [[nodiscard]] Curved curved() const;
   /// The places whose β would change anywhere within `reach` of f.
   [[nodiscard]] std::vector<int> near_change(double reach) const;
 

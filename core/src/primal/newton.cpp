@@ -69,6 +69,8 @@ class Newton {
   void start(Losses& losses) {
     const double level = has_free_intercept() ? losses.mean(losses.targets) : 0;
     std::fill(at_.x.begin() + features_.penalised(), at_.x.end(), level);
+    // A sparse working set would otherwise fill with columns that stand in for the intercept.
+    if (regulariser_.is_sparse()) at_.x.back() = losses.mean(losses.targets);
     std::ranges::copy(solution_.weights, at_.x.begin());
     const double mean_loss = losses.loss(0, level) / losses.total_cost();
     const bool squared = losses.shape.squared;
@@ -76,10 +78,9 @@ class Newton {
     if (!(unit_ > 0)) unit_ = 1;
     double width = squared ? 0 : (solution_.weights.empty() ? 2 : tuning_.warm_width) * unit_;
     std::ranges::copy(solution_.multipliers, losses.multipliers.begin());
-    if (const double share = losses.typical_share(); share > 0 && share < infinity) {
+    if (const double warm = warm_width(losses); warm > 0 && warm < infinity) {
       losses.recentre();
-      // Where C is far more than the examples need, β/U is small, and the smoothing must be as much wider.
-      width = tuning_.warm_width * unit_ / share;
+      width = warm;
     }
     at_.losses.shape = losses.shape;
     set_width(losses.width > 0 ? losses.width : width);
@@ -124,6 +125,10 @@ class Newton {
     const bool is_solved = left.whole <= 1 && (!regulariser_.is_sparse() || step_ == 1 || idle_steps_ > 0);
     const bool is_stuck = !std::isfinite(solution_.gap) || std::max(slow_steps_, updates_) > tuning_.patience;
     if (!is_solved && !is_stuck && solution_.iterations < goal_.max_iterations) {
+      // Under the L1 penalty, a square that is nearly met is as sharp as a kink, and is smoothed like one.
+      if (regulariser_.is_sparse() && at_.losses.centres.empty() && at_.losses.width == 0 && step_ < 1 &&
+          warm_width(at_.losses) >= 1)
+        return Next::narrow;
       // x has settled once what it could still gain is small beside what recentring would move.
       const bool has_settled =
           is_idle() ? decrement_ < infinity : decrement_ <= tuning_.settled_share * at_.sums.movement;
@@ -135,6 +140,7 @@ class Newton {
     if ((is_stuck || (is_solved && 2 * hidden > wanted_gap())) && features_.use_double()) {
       hidden_gap_ = slow_steps_ = updates_ = 0;
       decrement_ = infinity;
+      regulariser_.record_step(0);
       return Next::refresh;
     }
     solution_.gap += hidden;
@@ -147,11 +153,20 @@ class Newton {
     return Next::end;
   }
 
-  /// A narrower smoothing makes the updates converge faster, and Newton's method slower.
+  /// Where C is far more than the examples need, β/U is small, and the smoothing must be as much wider.
+  [[nodiscard]] double warm_width(const Losses& losses) const {
+    return tuning_.warm_width * unit_ / losses.typical_share();
+  }
+
+  /// A narrower smoothing makes the updates converge faster, and Newton's method slower. So it narrows only
+  /// after a round that was easy.
   Task narrow() {
     context_.paths.record(Path::multiplier_update);
     at_.losses.recentre();
-    set_width((step_ > faithful_step ? tuning_.narrowing : std::sqrt(tuning_.narrowing)) * at_.losses.width);
+    const bool was_easy = std::exchange(round_steps_, 0) <= tuning_.easy_steps && step_ > faithful_step;
+    const double width = at_.losses.width;
+    set_width(width > 0 ? width * (was_easy ? tuning_.narrowing : 1)
+                        : warm_width(at_.losses) / tuning_.narrowing);
     return at_.respond();
   }
 
@@ -178,17 +193,16 @@ class Newton {
   }
 
   Task step() {
-    Losses& losses = at_.losses;
     const double last_decrement = decrement_;
     co_await regulariser_.find_direction(at_, decrement_);
-    context_.budget.charge(6.0 * losses.size());
-    co_await features_.run({losses.examples, at_.direction, losses.slopes.data()}, context_.budget);
+    context_.budget.charge(6.0 * at_.losses.size());
     if (context_.budget.expired()) co_return;
     co_await search_line();
     regulariser_.record_step(step_);
     context_.paths.record(Path::newton_step);
     ++solution_.iterations;
     ++slow_steps_;
+    ++round_steps_;
     const double rounding = 64 * roundoff<double> * std::abs(solution_.primal);
     // A promise that grows is not rounding, but a step that is gathering pace.
     const double little = std::min(tuning_.idle_share * wanted_gap(), 2 * last_decrement);
@@ -224,6 +238,8 @@ class Newton {
   int idle_steps_ = 0;
   /// Narrowings and refreshes, which start those counts again.
   int updates_ = 0;
+  /// Steps since the centres last moved.
+  int round_steps_ = 0;
 };
 
 }  // namespace

@@ -28,11 +28,11 @@ class Regulariser {
   };
   virtual Measurement measure(const Iterate& at) = 0;
 
-  /// After `measure`: sets the direction, and the `decrement` in the objective that it promises.
+  /// After `measure`: sets the direction, the slopes of f along it, and the `decrement` that it promises.
   virtual Task find_direction(Iterate& at, double& decrement) = 0;
   /// That of the penalty less `pull`·x, a step along the direction.
   [[nodiscard]] virtual Slope slope(const Iterate& at, double step) const = 0;
-  /// Hears how long a step was.
+  /// Hears how long a step was, or 0 if the features have changed.
   virtual void record_step(double step) = 0;
   /// Whether a whole step puts weights exactly on zero. No step is then longer, and the last is whole.
   [[nodiscard]] virtual bool is_sparse() const { return false; }
@@ -42,9 +42,9 @@ class Regulariser {
 /// diagonal serves until a factor pays.
 std::unique_ptr<Regulariser> ridge(const Context& context, Features& features, double forcing,
                                    std::span<const double> mean_squares = {});
-/// ‖x‖₁.
+/// ‖x‖₁. It keeps the design's columns in `transposed`, which starts empty and may serve many machines.
 std::unique_ptr<Regulariser> lasso(const Context& context, const Design& design,
-                                   std::span<const double> mean_squares);
+                                   std::span<const double> mean_squares, Matrix& transposed);
 
 /// How many times its goal is left of the examples' part of the error, and of the whole.
 struct Shortfall {

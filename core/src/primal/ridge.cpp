@@ -19,12 +19,15 @@ namespace {
 /// line search finds its scale.
 constexpr double empty_group_curvature = 1e-6;
 
+/// Even over [0, 1), and unrelated to the `golden_fraction` that chose the examples of the problem's samples.
+double chance_of(int example) { return static_cast<std::uint32_t>(example) * 1779033703U * 0x1p-32; }
+
 /// Each example is taken with a chance in proportion to its curvature, and then stands for the others.
 Curved sample_of(const Curved& curved, double wanted, double total) {
   const double stride = wanted < count(curved.examples) ? total / wanted : 0;
   Curved sample;
   for (int k = 0; k < count(curved.examples); ++k) {
-    if (golden_fraction(k) * stride >= curved.curvatures[k]) continue;
+    if (chance_of(curved.examples[k]) * stride >= curved.curvatures[k]) continue;
     sample.examples.push_back(curved.examples[k]);
     sample.curvatures.push_back(std::max(stride, curved.curvatures[k]));
   }
@@ -53,7 +56,7 @@ class Ridge final : public Regulariser {
   }
 
   Task find_direction(Iterate& at, double& decrement) override {
-    const Curved curved = at.losses.curved(0);
+    const Curved curved = at.losses.curved();
     total_curvature_ = std::accumulate(curved.curvatures.begin(), curved.curvatures.end(), 0.0);
     if (features_->penalised() < features_->width())
       least_curvature_ = empty_group_curvature * at.losses.total_cost() / at.losses.size() / at.losses.width;
@@ -61,6 +64,7 @@ class Ridge final : public Regulariser {
     start_ = {-dot(downhill_, at.direction),
               std::max(dot(features_->penalise(at.direction), at.direction), 0.0)};
     decrement = std::abs(start_.first) / 2;
+    co_await features_->run({at.losses.examples, at.direction, at.losses.slopes.data()}, context_->budget);
   }
 
   /// A very short step shows the loss to be far stiffer than the penalty. A loose solution then hides the
@@ -68,6 +72,7 @@ class Ridge final : public Regulariser {
   void record_step(double step) override {
     const Tuning::Newton& tuning = context_->tuning.newton;
     if (step < tuning.stiff_step && features_->gram() == nullptr) forcing_ = tuning.tight_forcing;
+    if (step == 0 || forcing_ == tuning.tight_forcing) hessian_.forget();
   }
 
  private:
@@ -98,18 +103,18 @@ class Ridge final : public Regulariser {
     double wanted = std::max({tuning.rows_per_feature * width, rows / (2 * width), needed_});
     double size = 0;
     double goal = 0;
-    bool is_exact = false;
+    double renewal_work = may_factor ? hessian_.plan(sample_of(curved, wanted, total_curvature_)) : infinity;
     for (int step = 0; step < tuning.patience && !budget.expired(); ++step) {
       const double sampled = std::min<double>(wanted, rows);
-      const bool renews = may_factor && !is_exact &&
-                          ((hessian_.empty() && mean_squares_.empty()) ||
-                           waste_ + step_work + tuning.negligible_work >= hessian_.work(sampled));
+      const bool is_exact = sampled == rows;
+      const bool renews = (hessian_.empty() && mean_squares_.empty()) ||
+                          waste_ + step_work + tuning.negligible_work >= renewal_work;
       if (renews) {
-        co_await hessian_.factor(sample_of(curved, wanted, total_curvature_), least_curvature_);
-        is_exact = sampled == rows;
+        co_await hessian_.factor(least_curvature_);
         waste_ = 0;
         wanted *= 2;
         if (step > 0) needed_ = static_cast<int>(wanted);
+        renewal_work = is_exact ? infinity : hessian_.plan(sample_of(curved, wanted, total_curvature_));
       }
       if (renews || step == 0) {
         search = precondition(downhill_);
