@@ -66,14 +66,18 @@ const tasks = {
     return { ...result, tied, digest: digestOf(model.toBytes()) };
   },
 
-  async linear() {
+  /** A first fit and the second prediction, on flat single-precision rows as large data comes. */
+  async scored() {
     const [svm, data] = [await library(), await load()];
     const [train, test] = [data.train, data.test].map(({ data, columns, indptr, indices, y }) => {
       const pattern = indptr && { indptr: Int32Array.from(indptr), indices: Int32Array.from(indices) };
       return { X: { ...pattern, data: Float32Array.from(data), columns }, y };
     });
-    const { ms: fitMs, result: model } = await bestTime(() => widemargin(svm, job)(train), 1);
-    const { ms: predictMs } = await bestTime(() => model.predict(test.X), 1);
+    const fitTo = widemargin(svm, job, job.everyCore ? {} : undefined);
+    const { ms: fitMs, result: model } = await bestTime(() => fitTo(train), 1);
+    const predict = () => (job.everyCore ? model.predictAsync(test.X) : model.predict(test.X));
+    await predict();
+    const { ms: predictMs } = await bestTime(predict, 1);
     return { fitMs, predictMs, score: model.score(test.X, test.y) };
   },
 
@@ -165,7 +169,7 @@ const tasks = {
       });
       abortMs = Math.max(abortMs, performance.now() - due);
     }
-    return { ms, bytes, holdMs, abortMs, supportVectors: model.support.length };
+    return { ms, bytes, holdMs, abortMs, supportVectors: model.support?.length };
   },
 
   async read() {

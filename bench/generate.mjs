@@ -35,6 +35,21 @@ export const unitLength = (generator) => (random) => {
   };
 };
 
+/** Rows of another generator as a table has them: measurements, whole-number ratings and yes/no columns by turns. */
+export const mixed = (generator) => (random) => {
+  const next = generator(random);
+  return () => {
+    const [x, target] = next();
+    return [x.map((value, c) => [value, Math.round(value), Number(value > 0.5)][c % 3]), target];
+  };
+};
+
+/** Columns in steps of an eighth that say little about the class, so most rows are support vectors and many repeat. */
+export const coarse = (columns, signal) => (random) => () => {
+  const x = vector(columns, () => Math.round(8 * random.normal()) / 8);
+  return [x, Number(signal * Math.sin(2 * x[0]) + 0.2 * x[1] + random.normal() > 0.2)];
+};
+
 /** A 4 × 4 chessboard with blurred edges. */
 export const chessboard = (blur) => (random) => () => {
   const x = vector(2, () => 4 * random.uniform());
@@ -119,8 +134,8 @@ export function draw(next, rows) {
 }
 
 /** Documents as unit vectors of about 60 words with Zipf's frequencies, after the first `skip`. CSR. */
-export function documents(rows, columns, { topics = 2, skip = 0 } = {}) {
-  const random = seeded(1);
+export function documents(rows, columns, { topics = 2, skip = 0, seed = 1 } = {}) {
+  const random = seeded(seed);
   const leanings = vector(topics - 1, () => vector(columns, random.normal));
   const [indptr, indices, data, y] = [[0], [], [], []];
   for (let row = -skip; row < rows; row++) {

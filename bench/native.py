@@ -44,10 +44,12 @@ def nystroem(maxSupportVectors, gamma, C):
     """The usual stand-in for a budget: as many random landmarks, and then a linear model."""
     features = Nystroem(gamma=gamma, n_components=maxSupportVectors, random_state=0)
     head = Ridge(1 / (2 * C)) if job["estimator"] == "SVR" else LinearSVC(C=C, dual=False)
-    return make_pipeline(FunctionTransformer(np.float32), features, head)
+    return make_pipeline(FunctionTransformer(lambda X: X.astype(np.float32)), features, head)
 
 
 def estimator(**options):
+    if "dual" in job:
+        return LinearSVC(dual=job["dual"], **options)
     if "maxSupportVectors" in options:
         return nystroem(**options)
     module = "sklearnex.svm" if job["contestant"] == "scikit-learn-intelex" else "sklearn.svm"
@@ -63,13 +65,14 @@ def speed():
     return {"fitMs": fit_ms, "predictMs": predict_ms, "predictions": predictions.tolist()}
 
 
-def linear():
+def scored():
     (X, y), (X_test, y_test) = load("train"), load("test")
-    model = LinearSVC(dual=job["dual"], **job["options"])
+    model = estimator(**job["options"])
     job["repeat"]["runs"] = 1
     fit_ms, _ = best_time(lambda: model.fit(X, y), "fitMs")
+    _, score = best_time(lambda: model.score(X_test, y_test), "predictMs", fitMs=fit_ms)
     predict_ms, _ = best_time(lambda: model.predict(X_test), "predictMs", fitMs=fit_ms)
-    return {"fitMs": fit_ms, "predictMs": predict_ms, "score": model.score(X_test, y_test)}
+    return {"fitMs": fit_ms, "predictMs": predict_ms, "score": score}
 
 
 def fit():
@@ -112,5 +115,5 @@ def read():
     return {"frameMs": frame_ms, "ms": 1000 * (time.perf_counter() - start)}
 
 
-tasks = {"speed": speed, "large": speed, "linear": linear, "fit": fit, "grid": grid, "explain": explain, "read": read}
+tasks = {"speed": speed, "large": speed, "scored": scored, "fit": fit, "grid": grid, "explain": explain, "read": read}
 print(json.dumps(tasks[job["task"]]()))

@@ -5,6 +5,7 @@ import { chooseCases } from "./cases.mjs";
 import { REPEAT } from "./measure.mjs";
 import { chromium, firefox, plain } from "./sections/browsers.mjs";
 import { budget } from "./sections/budget.mjs";
+import { drawn } from "./sections/drawn.mjs";
 import { explain } from "./sections/explain.mjs";
 import { files } from "./sections/files.mjs";
 import { first } from "./sections/first.mjs";
@@ -21,6 +22,7 @@ import { workers } from "./sections/workers.mjs";
 
 const page = () => run(process.execPath, ["bench/page.mjs"]);
 const SECTIONS = {
+  drawn,
   speed,
   large,
   budget,
@@ -50,6 +52,7 @@ Default: all of them, or speed if cases are named. Cases choose what speed, larg
   --cases FOLDER  use the cases of a folder (see bench/cases.mjs), not generated ones
   --native        also run scikit-learn, its Intel extension, shap and pandas, installed from conda-forge
   --size SHARE    multiply the rows of generated data, such as by 0.1 for a quick look
+  --seed NUMBER   draw other problems for the section "drawn" (default 1)
   --cap SECONDS   stop a peer after this long on one case, and print its time as "> …" (default 60)
 
 Tables go to stdout as Markdown, and progress to stderr. The exit code is 1 if answers differ.`;
@@ -60,12 +63,13 @@ const { values, positionals } = parseArgs({
     cases: { type: "string" },
     native: { type: "boolean" },
     size: { type: "string", default: "1" },
+    seed: { type: "string", default: "1" },
     cap: { type: "string", default: "60" },
     help: { type: "boolean", short: "h" },
   },
 });
-const [size, cap] = [Number(values.size), Number(values.cap)];
-if (values.help || !(size > 0 && cap > 0)) {
+const [size, cap, seed] = [values.size, values.cap, values.seed].map(Number);
+if (values.help || !(size > 0 && cap > 0 && Number.isInteger(seed))) {
   console.log(USAGE);
   process.exit(values.help ? 0 : 1);
 }
@@ -80,4 +84,5 @@ console.log(
   `Unless a table says otherwise, each time is the best of up to ${REPEAT.runs} runs, repeated until ` +
     `${REPEAT.budgetMs / 1000} s are spent (so slower work is timed once), with tol 0.001 and a 500 MB cache.`,
 );
-for (const section of sections) await SECTIONS[section](cases, { names, size, cap, native: values.native });
+for (const section of sections)
+  await SECTIONS[section](cases, { names, size, cap, seed, native: values.native });

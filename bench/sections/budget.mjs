@@ -14,7 +14,7 @@ import {
 import { runJob, staged } from "../stage.mjs";
 
 const MB = 2 ** 20;
-const TARGET = { speedUp: [5, 1], scoreLoss: 0.003, megabytes: 500, tenfoldTime: 12 };
+const TARGET = { speedUp: [8, 1], scoreLoss: 0.003, megabytes: 500, tenfoldTime: 12 };
 
 const board = (rows) =>
   generatedCase("chessboard", rows, chessboard(0.05), "SVC", { C: 1, gamma: 4, maxSupportVectors: 300 });

@@ -5,7 +5,7 @@ import { clusters, documents, pictures, plane, unitLength } from "../generate.mj
 import { printTable, shape, timeOf } from "../report.mjs";
 import { NATIVE, runJob, staged } from "../stage.mjs";
 
-const TARGETS = { fitMs: [5, 2], predictMs: [1, 0.5] };
+const TARGETS = { fitMs: [8, 2], predictMs: [1, 0.5] };
 /** How far our held-out accuracy may fall below the peer's. */
 const ALLOWANCE = 0.003;
 
@@ -29,7 +29,7 @@ export async function linear(_, { size, native, cap }) {
   const runs = [];
   for (const spec of suite(size))
     await staged(spec, (job) => {
-      const run = (contestant, others) => runJob({ ...job, task: "linear", contestant, ...others }, cap);
+      const run = (contestant, others) => runJob({ ...job, task: "scored", contestant, ...others }, cap);
       const peers = native ? [true, false].map((dual) => run(NATIVE[0], { dual })) : [];
       const [peer = {}] = peers.filter(({ fitMs }) => fitMs).sort((a, b) => a.fitMs - b.fitMs);
       const svc = run("widemargin", { estimator: "SVC", options: { ...job.options, kernel: "linear" } });

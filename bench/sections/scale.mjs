@@ -6,20 +6,25 @@ import { runJob, staged } from "../stage.mjs";
 
 const MB = 2 ** 20;
 const CACHE_MB = 500;
-/** The event loop is never held this long, nor an abort kept waiting, in a fit of up to this many rows. */
-const HOLD = { ms: 100, rows: 100_000 };
+/** The event loop is never held this long, nor an abort kept waiting. */
+const HOLD_MS = 100;
 
 export async function scale(_, { size }) {
   const linear = (rows) => generatedCase("linear", rows * size, plane(20, 0.5), "SVC", { kernel: "linear" });
   const rbf = generatedCase("RBF", 100_000 * size, clusters(20, 2, 4), "SVC", { gamma: 0.05 });
+  const million = (name, ...rest) => generatedCase(name, 1_000_000 * size, plane(20, 0.5), ...rest);
+  const others = [
+    million("RBF, a budget of 100", "SVC", { maxSupportVectors: 100 }),
+    million("LinearSVC", "LinearSVC", {}),
+  ];
   const runs = [];
-  for (const spec of [rbf, linear(100_000), linear(1_000_000)])
+  for (const spec of [rbf, linear(100_000), linear(1_000_000), ...others])
     await staged(spec, (job) =>
       runs.push({ ...job, ...runJob({ ...job, task: "scale", contestant: "widemargin" }) }),
     );
   printTable(
     "Scale and memory, once, with workers: 0",
-    ["kernel", "rows × columns", "support vectors", "milliseconds", "peak MB added", "cache + 3 × data", ""],
+    ["fit", "rows × columns", "support vectors", "milliseconds", "peak MB added", "cache + 3 × data", ""],
     runs.map((run) => {
       const [used, allowed] = [run.bytes / MB, CACHE_MB + (3 * 8 * run.rows * run.columns) / MB];
       const figures = [run.supportVectors, run.ms, used, allowed].map(figure);
@@ -28,9 +33,9 @@ export async function scale(_, { size }) {
   );
   printTable(
     "The event loop during those fits, milliseconds",
-    ["kernel", "rows × columns", "longest hold", "longest of three abort delays", `target ${HOLD.ms}`],
+    ["fit", "rows × columns", "longest hold", "longest of three abort delays", `target ${HOLD_MS}`],
     runs.map((run) => {
-      const met = run.rows > HOLD.rows ? "–" : verdict(Math.max(run.holdMs, run.abortMs) < HOLD.ms);
+      const met = verdict(Math.max(run.holdMs, run.abortMs) < HOLD_MS);
       return [run.name, shape(run), figure(run.holdMs), figure(run.abortMs), met];
     }),
   );
