@@ -149,9 +149,9 @@ TEST_CASE("batches, prefetching and eviction change no bit of a fit") {
   CHECK(plain.paths[Path::row_batch] == 0);
 
   spec.tuning.batches = {.expensive_work = 0, .largest = 24, .loading_values = 0};
-  spec.cache_bytes = 2e5;
+  spec.cache_bytes = 1.5e5;
   const TrainingResult batched = train(spec, 1000);
-  for (const Path path : {Path::row_batch, Path::evicted_rows}) {
+  for (const Path path : {Path::row_batch, Path::evicted_rows, Path::replaced_row}) {
     CAPTURE(path);
     CHECK(batched.paths[path] > 0);
   }

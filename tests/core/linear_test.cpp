@@ -133,8 +133,15 @@ TEST_CASE("linear: the L1 penalty leaves exact zeros, and solves collinear colum
   CHECK(answer.paths[Path::l1_block_step] > 0);
 }
 
+TEST_CASE("linear: under the L1 penalty, a square that is nearly met is smoothed") {
+  LinearCase given = case_of(100, 400, 2, 0.05);
+  given.l1 = true;
+  given.C = GENERATE(0.1, 300.0);
+  CHECK((certified(given).paths[Path::multiplier_update] > 0) == (given.C > 1));
+}
+
 TEST_CASE("linear: time stamps in nanoseconds end at the rounding error, with the answer for seconds") {
-  LinearCase given = case_of(300, 3, 2);
+  LinearCase given = case_of(400, 3, 2);
   given.squared = GENERATE(true, false);
   stretch(given, 0, 1e6, 1.7e9);
   // In either unit that column's weight is too small to pay any penalty.

@@ -82,6 +82,13 @@ TEST_CASE("reduced: each machine is the best in its span, under every kernel") {
   CHECK(paths[budget == 2 ? Path::probed_basis : Path::plain_basis] == (budget == 2 ? 1 : 3));
 }
 
+TEST_CASE("reduced: where nearly every row lies on the margin, the Hessian is brought up to date") {
+  TrainingSpec spec = budgeted(Formulation::svc, KernelName::rbf, {.rows = 1500, .apart = 0}, 12);
+  spec.class_weight = {1, 0.3};
+  const PathCounts paths = certified_paths(spec);
+  CHECK(paths[Path::updated_hessian] > paths[Path::factorisation]);
+}
+
 TEST_CASE("reduced: the certificate finds a machine that is a little off") {
   const TrainingSpec spec = budgeted(Formulation::svc, KernelName::rbf, {.rows = 400}, 12);
   TrainingResult result = train(spec);

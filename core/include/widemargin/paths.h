@@ -27,6 +27,7 @@ enum class Path : std::uint8_t {
   lattice,
   row_batch,
   evicted_rows,
+  replaced_row,
   // Audits.
   fresh_gradient,
   spot_check,

@@ -31,8 +31,8 @@ struct Tuning {
     /// Kernel rows are stored for up to this many rows × √(the work of a value). In a larger problem,
     /// computing a value again is as quick as fetching it.
     double rows_at_unit_cost = 5000;
-    /// Past this many, even the rows of the free variables take too much room.
-    int most_rows = 12000;
+    /// An inverted index is no quicker in a pass, so its rows are stored until they would take too much room.
+    int wide_rows = 12000;
     /// The linear kernel passes the other rows by w alone, which is cheap. So its limit is lower.
     int linear_rows = 600;
   } cache;
@@ -110,7 +110,7 @@ struct Tuning {
     double first_trial_work = 1e5;
     double trial_growth = 2;
     /// The active-set method's gains count this many times, since they also settle which variables are free.
-    double active_set_bias = 4;
+    double active_set_bias = 2;
     /// It may go this many times over its allowance to be sure of a factor.
     double factor_overrun = 4;
     /// Its steps may take the allowance, or this many times the factor's work.

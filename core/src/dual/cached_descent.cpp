@@ -19,6 +19,8 @@ constexpr double single_pivot_accuracy = roundoff<float> / 16;
 /// An exact finish aims at this share of f's own size, or at this many times the rounding error.
 constexpr double exact_share = 1e-13;
 constexpr double exact_roundings = 8;
+/// A set may take this many fresh variables for each that changed bound in the last.
+constexpr double set_growth = 1.5;
 
 class WorkingSets {
  public:
@@ -29,9 +31,9 @@ class WorkingSets {
   Task round(Survey survey, Method method, double allowance) {
     variables_ = choose(survey, method);
     set_ = problem_.extract(variables_);
-    std::vector<int> places(variables_.size());
-    for (int k = 0; k < count(variables_); ++k) places[k] = problem_.place(variables_[k]);
-    co_await cache_.prefetch(places);
+    std::vector<int> places = places_of(variables_);
+    const std::vector<int> likely = places_of(free_);
+    co_await cache_.prefetch(places, likely);
     const double goal = run_.stopping.gap_for(target_, survey);
     // While free variables wait outside the set, a close answer is wasted.
     const double rough = survey.gap() * (is_crowded_ ? std::sqrt(tuning_.forcing) : tuning_.forcing);
@@ -60,6 +62,11 @@ class WorkingSets {
   }
 
  private:
+  [[nodiscard]] std::vector<int> places_of(std::vector<int> variables) const {
+    for (int& v : variables) v = problem_.place(v);
+    return variables;
+  }
+
   /// The free variables, if there is room for them all, and the likeliest to join them.
   std::vector<int> choose(const Survey& survey, Method method) {
     const int size = problem_.size();
@@ -69,21 +76,25 @@ class WorkingSets {
       return select_variables(problem_, survey, kept_, fresh);
     };
     if (method == Method::smo || last_method_ == Method::smo) {
-      std::vector<int> free = problem_.free_variables();
-      const bool is_cold = is_first_ && method == Method::smo && count(free) <= problem_.group_count();
+      free_ = problem_.free_variables();
+      const bool is_cold = is_first_ && method == Method::smo && count(free_) <= problem_.group_count();
       if (is_cold && size <= tuning_.whole_first_size) {
         run_.paths.record(Path::whole_first_set);
         return sequence(size);
       }
-      is_crowded_ = count(free) + tuning_.least_fresh > largest;
+      is_crowded_ = count(free_) + tuning_.least_fresh > largest;
       if (is_crowded_) {
         // Half of a full set, and half of that from the last one.
         kept_.resize(std::min(count(kept_), largest / 4));
         return select(Path::crowded_set, (largest / 2) - count(kept_));
       }
-      kept_ = std::move(free);
+      kept_ = free_;
     }
-    const int fresh = std::max(tuning_.least_fresh, count(kept_) / 2);
+    // Sets grow while their variables keep moving, since an expensive kernel's rows come quicker in large
+    // batches.
+    const double growing =
+        std::min(set_growth * bound_changes_, 2 * tuning_.least_fresh * std::sqrt(run_.space.cost()));
+    const int fresh = std::max({tuning_.least_fresh, count(kept_) / 2, static_cast<int>(growing)});
     if (size <= std::min(largest, count(kept_) + (2 * fresh))) return sequence(size);
     return select(Path::selected_set,
                   std::clamp(largest - selection_excess - count(kept_), tuning_.least_fresh / 2, fresh));
@@ -178,6 +189,7 @@ class WorkingSets {
   const Tuning::WorkingSet& tuning_;
 
   std::vector<int> variables_;
+  std::vector<int> free_;
   Problem set_;
   std::vector<double> sums_;
   /// For the next set: the last basis or, after SMO, the free variables that moved, newcomers first.

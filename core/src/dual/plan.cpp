@@ -41,9 +41,7 @@ bool is_worth_caching(const Problem& problem, const Resources& resources) {
   const Space& space = resources.space;
   const int rows = count(problem.points);
   if (space.kernel() == KernelName::linear) return rows <= tuning.linear_rows;
-  // Values from an inverted index come no quicker in a pass than one row at a time.
-  return rows <= tuning.most_rows &&
-         (space.is_wide() || rows <= tuning.rows_at_unit_cost * std::sqrt(space.cost()));
+  return rows <= (space.is_wide() ? tuning.wide_rows : tuning.rows_at_unit_cost * std::sqrt(space.cost()));
 }
 
 }  // namespace widemargin

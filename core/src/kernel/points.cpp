@@ -21,7 +21,8 @@ double Row::dot(const double* dense) const {
 }
 
 unsigned Row::hash(double seed) const {
-  for (int entry = 0; entry < size; ++entry)
+  constexpr int most_entries = 32;
+  for (int entry = 0; entry < std::min(size, most_entries); ++entry)
     seed += values[entry] * square(golden_fraction(1 + column(entry)));
   return (std::bit_cast<std::uint64_t>(seed) * 0x9e3779b97f4a7c15U) >> 32U;
 }

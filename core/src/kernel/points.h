@@ -18,6 +18,7 @@ struct Row {
 
   [[nodiscard]] int column(int entry) const { return indices != nullptr ? indices[entry] : entry; }
   [[nodiscard]] double dot(const double* dense) const;
+  /// Of the first few entries.
   [[nodiscard]] unsigned hash(double seed) const;
   bool operator==(const Row& other) const;
   /// dense += scale × row.

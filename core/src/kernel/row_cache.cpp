@@ -56,16 +56,16 @@ class TypedRowCache final : public RowCache {
   }
 
   /// It goes a quarter of the matrix at a time.
-  Task prefetch(std::span<const int> points) override {
-    for (int quarter = 0; is_expensive_ && quarter < side_count_ * side_count_; ++quarter) {
+  Task prefetch(std::span<const int> points, std::span<const int> likely) override {
+    if (!is_expensive_) co_return;
+    std::vector<Need> needs(points_.size());
+    for (const int point : likely) needs[point] = Need::later;
+    for (const int point : points) needs[point] = Need::now;
+    for (int quarter = 0; quarter < side_count_ * side_count_; ++quarter) {
       const int side = quarter / side_count_;
       const int home = quarter % side_count_;
-      std::vector<std::uint8_t> is_wanted(points_.size());
-      for (const int point : points) is_wanted[point] = 1;
-      std::vector<int> missing;
-      for (int place = 0, point = sides_[home].first; place < count(sides_[home].points); ++place, ++point) {
-        if (is_wanted[point] != 0 && find(point, side) == nullptr) missing.push_back(place);
-      }
+      const std::vector<int> missing = make_room(
+          segments(home, side), std::span(needs).subspan(sides_[home].first, sides_[home].points.size()));
       const Quarter<T> rows{sides_[home].points, sides_[side].points, segments(home, side),
                             segments(side, home)};
       co_await store_batches(*space_, rows, missing, *room_, *budget_);
@@ -76,7 +76,7 @@ class TypedRowCache final : public RowCache {
   void gather(int point, double* out) override { gather_as(point, out); }
 
   Task add(const Expansion& expansion, double* sums) override {
-    co_await prefetch(expansion.support);
+    co_await prefetch(expansion.support, {});
     const auto has_row = [this](int point) { return find(point, 0) && find(point, side_count_ - 1); };
     if (is_expensive_ && budget_->expired() && !std::ranges::all_of(expansion.support, has_row)) co_return;
     for (int first = 0; first < count(expansion.support); first += batch) {
@@ -93,6 +93,8 @@ class TypedRowCache final : public RowCache {
   /// Rows are computed, and summed in their own precision, this many at a time.
   static constexpr int batch = 16;
 
+  enum class Need : std::uint8_t { none, later, now };
+
   struct Side {
     std::span<const int> points;
     Block::Packed<T>* packed = nullptr;
@@ -108,6 +110,23 @@ class TypedRowCache final : public RowCache {
     /// Whether its points follow one another in their block.
     bool unbroken;
   };
+
+  /// Gives the sources that are needed now and have no row.
+  std::vector<int> make_room(Segments<T>& rows, std::span<const Need> needs) const {
+    std::vector<int> missing;
+    for (int source = 0; source < count(needs); ++source) {
+      if (needs[source] == Need::now && rows.find(source) == nullptr) missing.push_back(source);
+    }
+    // The same rows go first each time, so that the others last from one visit to the next.
+    for (const Need least : {Need::none, Need::later}) {
+      for (int source = 0; source < count(needs) && !rows.has_room(count(missing)); ++source) {
+        if (needs[source] != least || rows.find(source) == nullptr) continue;
+        room_->record(Path::replaced_row);
+        rows.vacate(source);
+      }
+    }
+    return missing;
+  }
 
   [[nodiscard]] int side_of(int point) const {
     return static_cast<int>(side_count_ == 2 && point >= sides_[1].first);

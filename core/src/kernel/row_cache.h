@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "kernel/panel.h"
@@ -51,28 +52,39 @@ class Segments final : public Evictable {
     std::erase(room_->idle, this);
     std::ranges::fill(rows_, nullptr);
     chunks_.clear();
-    used_ = 0;
+    vacant_.clear();
   }
 
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] T* find(int source) const { return rows_[source]; }
 
-  /// Space for a source's values, or null when there is no room.
-  T* allocate(int source) {
-    if (used_ == chunk_rows * count(chunks_)) {
+  /// Whether there is space for this many more sources, once it has taken what room it can.
+  bool has_room(int sources) {
+    while (count(vacant_) < sources) {
       while (room_->bytes < chunk_bytes() && !room_->idle.empty()) {
         room_->record(Path::evicted_rows);
         room_->idle.back()->evict();
       }
-      if (room_->bytes < chunk_bytes()) return nullptr;
+      if (room_->bytes < chunk_bytes()) return false;
       Buffer<T> chunk(chunk_rows * width_, std::nothrow);
       room_->bytes = chunk.empty() ? 0 : room_->bytes - chunk_bytes();
-      if (chunk.empty()) return nullptr;
+      if (chunk.empty()) return false;
+      for (int r = chunk_rows - 1; r >= 0; --r) vacant_.push_back(&chunk[r * width_]);
       chunks_.push_back(std::move(chunk));
     }
-    rows_[source] = &chunks_.back()[used_++ % chunk_rows * width_];
+    return true;
+  }
+
+  /// Space for a source's values, or null when there is no room.
+  T* allocate(int source) {
+    if (!has_room(1)) return nullptr;
+    rows_[source] = vacant_.back();
+    vacant_.pop_back();
     return rows_[source];
   }
+
+  /// Forgets a source's values, and keeps their space for another's.
+  void vacate(int source) { vacant_.push_back(std::exchange(rows_[source], nullptr)); }
 
  private:
   static constexpr int chunk_rows = 16;
@@ -81,7 +93,7 @@ class Segments final : public Evictable {
 
   std::vector<T*> rows_;
   std::vector<Buffer<T>> chunks_;
-  int used_ = 0;
+  std::vector<T*> vacant_;
   int width_;
   CacheRoom* room_;
 };
@@ -137,8 +149,9 @@ class RowCache {
   virtual void gather(int point, float* out) = 0;
   virtual void gather(int point, double* out) = 0;
 
-  /// Of an expensive kernel, stores the rows of these points in batches.
-  virtual Task prefetch(std::span<const int> points) = 0;
+  /// Of an expensive kernel, stores the rows of these points in batches. Other rows give way if they must,
+  /// and those that are `likely` to be needed again go last.
+  virtual Task prefetch(std::span<const int> points, std::span<const int> likely) = 0;
 
   /// sums[z] += Σ coef k(support, z), for every point z. `sums` has `spare` entries past the last.
   virtual Task add(const Expansion& expansion, double* sums) = 0;

@@ -39,8 +39,10 @@ Space::Space(Frame frame, Points points, std::span<const int> rows)
   }
   if constexpr (!can_train) return;
   magnitudes_.resize(points_.matrix.rows);
-  for (const int row : rows)
+  for (const int row : rows) {
     magnitudes_[row] = static_cast<float>(std::min(work_out_magnitude(row, false), 1e38));
+    largest_magnitude_ = std::max(largest_magnitude_, magnitudes_[row]);
+  }
 }
 
 bool Space::look_for_lattice(std::span<const int> rows, const Tuning::Lattice& tuning) {

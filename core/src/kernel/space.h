@@ -34,6 +34,8 @@ class Space {
   [[nodiscard]] double magnitude(int point, bool precise) const {
     return precise ? work_out_magnitude(point, true) : magnitudes_[point];
   }
+  /// Among the members, in single precision.
+  [[nodiscard]] double largest_magnitude() const { return largest_magnitude_; }
   /// How many times that a long dot product can be out, since equal terms round alike.
   [[nodiscard]] double length_factor() const;
   /// A typical ‖φ(x) − φ(z)‖², to within a small factor.
@@ -50,6 +52,7 @@ class Space {
   Points points_;
   /// In single precision, where they are needed most often.
   std::vector<float> magnitudes_;
+  float largest_magnitude_ = 0;
   bool wide_ = false;
   double step_ = 0;
   double mean_norm_ = 0;

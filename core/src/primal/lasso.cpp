@@ -167,7 +167,7 @@ class Lasso final : public Regulariser {
   }
 
   /// Where a weight is zero, the slope is the one on the side of the steps from 0 to 1.
-  [[nodiscard]] Slope slope(const Iterate& at, double step) const override {
+  [[nodiscard]] Slope slope(double step) const override {
     double slope = 0;
     for (const Column& column : columns_) {
       const double weight = column.start + (step * column.change);
@@ -183,6 +183,8 @@ class Lasso final : public Regulariser {
         step == 1 ? damping_ / factor : std::max(damping_, least_damping) * (1 + ((1 - step) * factor / 2));
     damping_ = std::min(damping_, 1.0);
   }
+
+  void be_careful() override { forcing_ = context_->tuning.newton.tight_forcing; }
 
   Task find_direction(Iterate& at, double& decrement) override {
     Losses& losses = at.losses;
@@ -301,7 +303,7 @@ class Lasso final : public Regulariser {
       run = agreement < 0 ? 0 : run + 1;
       budget.charge(sweep_work);
       co_await budget;
-      if (sweep == 0) goal = context_->tuning.newton.forcing * violation;
+      if (sweep == 0) goal = forcing_ * violation;
       if (violation <= goal || budget.expired()) break;
       work += sweep_work;
       if (work + context_->tuning.newton.negligible_work < size * ((sweep_work / 4) + (square(size) / 8)))
@@ -325,6 +327,7 @@ class Lasso final : public Regulariser {
   Buffer<int> rows_;
   Buffer<double> values_;
   int entries_ = 0;
+  double forcing_ = context_->tuning.newton.forcing;
   /// Few rows may be curved, so each column gets this share of the curvature that all rows would give it. It
   /// follows the length of the steps, as in Levenberg and Marquardt's method.
   double damping_ = first_damping;

@@ -140,7 +140,7 @@ class Newton {
     if ((is_stuck || (is_solved && 2 * hidden > wanted_gap())) && features_.use_double()) {
       hidden_gap_ = slow_steps_ = updates_ = 0;
       decrement_ = infinity;
-      regulariser_.record_step(0);
+      regulariser_.be_careful();
       return Next::refresh;
     }
     solution_.gap += hidden;
@@ -173,13 +173,13 @@ class Newton {
   /// Finds where the slope along the direction, which is piecewise linear and rises, is nearly zero.
   Task search_line() {
     constexpr int most_trials = 100;
-    const double enough = tuning_.slope_share * std::abs(regulariser_.slope(at_, 0).first);
+    const double enough = tuning_.slope_share * std::abs(regulariser_.slope(0).first);
     double low = 0;
     double high = infinity;
     step_ = 1;
     for (int trial = 0; trial < most_trials && low < 0.999 * high; ++trial) {
       const Slope loss = at_.losses.slope(step_);
-      const Slope penalty = regulariser_.slope(at_, step_);
+      const Slope penalty = regulariser_.slope(step_);
       const double slope = loss.first + penalty.first;
       context_.budget.charge(2.0 * (at_.losses.size() + features_.width()));
       co_await context_.budget;
@@ -207,6 +207,7 @@ class Newton {
     // A promise that grows is not rounding, but a step that is gathering pace.
     const double little = std::min(tuning_.idle_share * wanted_gap(), 2 * last_decrement);
     idle_steps_ = decrement_ <= std::max(little, rounding) ? idle_steps_ + 1 : 0;
+    if (idle_steps_ > 0) regulariser_.be_careful();
     const bool had_set_aside = at_.has_set_aside();
     co_await at_.move(step_);
     // Those that came back may have objected, so the promise says little.

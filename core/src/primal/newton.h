@@ -31,9 +31,11 @@ class Regulariser {
   /// After `measure`: sets the direction, the slopes of f along it, and the `decrement` that it promises.
   virtual Task find_direction(Iterate& at, double& decrement) = 0;
   /// That of the penalty less `pull`·x, a step along the direction.
-  [[nodiscard]] virtual Slope slope(const Iterate& at, double step) const = 0;
-  /// Hears how long a step was, or 0 if the features have changed.
+  [[nodiscard]] virtual Slope slope(double step) const = 0;
+  /// Hears how long a step was.
   virtual void record_step(double step) = 0;
+  /// Hears that the next direction must owe nothing to a shortcut.
+  virtual void be_careful() = 0;
   /// Whether a whole step puts weights exactly on zero. No step is then longer, and the last is whole.
   [[nodiscard]] virtual bool is_sparse() const { return false; }
 };

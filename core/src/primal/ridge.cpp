@@ -43,7 +43,7 @@ class Ridge final : public Regulariser {
         hessian_(context, features),
         forcing_(forcing) {}
 
-  [[nodiscard]] Slope slope(const Iterate& /*at*/, double step) const override {
+  [[nodiscard]] Slope slope(double step) const override {
     return {start_.first + (step * start_.second), start_.second};
   }
 
@@ -72,8 +72,10 @@ class Ridge final : public Regulariser {
   void record_step(double step) override {
     const Tuning::Newton& tuning = context_->tuning.newton;
     if (step < tuning.stiff_step && features_->gram() == nullptr) forcing_ = tuning.tight_forcing;
-    if (step == 0 || forcing_ == tuning.tight_forcing) hessian_.forget();
+    if (forcing_ == tuning.tight_forcing) be_careful();
   }
+
+  void be_careful() override { hessian_.forget(); }
 
  private:
   [[nodiscard]] std::vector<double> precondition(std::vector<double> residual) const {

@@ -54,8 +54,7 @@ Task Span::build(std::span<const int> candidates, double least) {
 void Span::reset_precision() {
   if (single_) return;
   double_.reset();
-  double largest = 0;
-  for (const int row : rows_) largest = std::max(largest, space_->magnitude(row, false));
+  const double largest = space_->largest_magnitude();
   context_->tuning.plan.suits_single(largest, largest) ? pack(single_) : pack(double_);
 }
 
@@ -67,7 +66,7 @@ void Span::pack(std::optional<Panel<T>>& panel) {
   const double data_bytes = static_cast<double>(space_->points().matrix.values.size()) * sizeof(double);
   capacity_ = std::max(context_->tuning.basis.cache_bytes, data_bytes) / row_bytes_;
   room_ = std::min(capacity_, cache_bytes_ / row_bytes_);
-  slot_of_.assign(rows_.size(), -1);
+  slot_of_.assign(space_->points().matrix.rows, -1);
   vacant_.clear();
   slots_.clear();
   for (int r = 0; r < batch; ++r) slots_.emplace_back(row_bytes_);
@@ -124,7 +123,7 @@ double Span::load(std::span<const int> examples) {
     loaded_[r] = slots_[slot >= 0 ? slot : r].data();
     singles[missing] = reinterpret_cast<float*>(loaded_[r]);
     doubles[missing] = reinterpret_cast<double*>(loaded_[r]);
-    rows[missing] = rows_[examples[r]];
+    rows[missing] = examples[r];
     missing += static_cast<int>(!cached);
   }
   if (missing > 0 && single_)

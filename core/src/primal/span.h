@@ -22,9 +22,9 @@ double least_pivot(const Space& space, int point, int anchor, double least);
 
 class Span final : public Features {
  public:
-  /// Example k is the space's member `rows[k]`. Kernel values may take `cache_bytes`.
-  Span(const Context& context, const Space& space, std::span<const int> rows, double cache_bytes)
-      : context_(&context), space_(&space), rows_(rows), cache_bytes_(cache_bytes) {}
+  /// The examples are the space's members. Kernel values may take `cache_bytes`.
+  Span(const Context& context, const Space& space, double cache_bytes)
+      : context_(&context), space_(&space), cache_bytes_(cache_bytes) {}
 
   /// Keeps the candidates that stand clear of the span of those before.
   Task build(std::span<const int> candidates, double least);
@@ -52,7 +52,6 @@ class Span final : public Features {
 
   const Context* context_;
   const Space* space_;
-  std::span<const int> rows_;
   double cache_bytes_;
   std::vector<int> basis_;
   Gram own_gram_;

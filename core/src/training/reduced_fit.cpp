@@ -5,6 +5,7 @@
 // is fitted to all of its rows in the span of that basis.
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <limits>
 #include <optional>
 #include <span>
@@ -199,9 +200,8 @@ class ReducedFit final : public PairsFit {
 
   Task fit_pair(SpanFit& fit, int number, Outcome& outcome) {
     const ClassPair pair = pairs_[number];
-    std::vector<int> rows = classes_[pair.earlier];
-    if (pair.later != pair.earlier)
-      rows.insert(rows.end(), classes_[pair.later].begin(), classes_[pair.later].end());
+    std::vector<int> rows;
+    std::ranges::set_union(classes_[pair.earlier], classes_[pair.later], std::back_inserter(rows));
     const std::vector<int> vectors = vectors_for(pair);
     std::optional<Machine> machine;
     for (bool is_sketch = resources_->budget.expired();; is_sketch = true) {

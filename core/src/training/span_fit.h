@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -33,33 +32,38 @@ class SpanFit {
         penalty_(penalty),
         basis_(basis),
         least_distance_(least_distance),
+        whole_(resources, resources.space, cache_bytes()),
         class_machines_(spec.class_count) {}
 
-  /// Fits the pair's `rows` on `vectors` of the basis, and leaves the summary to the caller. It leaves
-  /// `machine` as it was if double precision cannot resolve the problem.
+  /// Fits the pair's `rows`, which ascend, on `vectors` of the basis, and leaves the summary to the caller.
+  /// It leaves `machine` as it was if double precision cannot resolve the problem.
   Task fit(ClassPair pair, std::span<const int> rows, std::span<const int> vectors, bool is_sketch,
            primal::Solution& solution, std::optional<Machine>& machine) {
-    primal::Span span(resources_, resources_.space, rows, cache_bytes());
-    co_await span.build(vectors, least_distance_);
-    primal::Losses losses = losses_of(rows, pair.later);
+    primal::Span own(resources_, resources_.space, cache_bytes());
+    const bool has_all = !is_sketch && vectors.size() == basis_.size();
+    co_await (has_all ? prepare_whole(rows) : own.build(vectors, least_distance_));
+    primal::Span& span = has_all ? whole_ : own;
+    primal::Losses losses;
+    co_await pose(rows, pair.later, losses);
     const double unit = std::min(1.0, losses.loss(0, losses.mean(losses.targets)) / losses.total_cost());
     const double lighter = std::min(set_.class_total(pair.earlier), set_.class_total(pair.later));
+    primal::Losses sample = losses.sample(0, spec_.tuning.basis.compared_rows / 2);
     co_await minimise(span, std::move(losses),
                       {spec_.tol, spec_.max_iterations, least_scale(lighter), is_sketch}, solution);
     if (solution.unresolved) co_return;
 
-    Candidate best{&span, solution.weights};
+    Candidate best{&span, solution.weights, span.is_precise()};
     const Tuning::Basis& tuning = spec_.tuning.basis;
     const double share = count(basis_) > tuning.probed_vectors ? tuning.weak_share : tuning.small_weak_share;
     const bool is_weak = solution.primal > share * 2 * penalty_.C * lighter;
     if (is_weak && spec_.class_count > 0 && solution.status == Status::optimal) {
-      co_await strengthen(pair, rows, best);
+      co_await strengthen(pair, sample, count(rows), best);
       if (resources_.budget.expired()) solution.status = Status::time_limit;
     }
-    const auto& [features, x, errors] = best;
+    const auto& [features, x, is_precise, errors] = best;
     machine =
         Machine{features->width() > 1 ? in_row_order(features->expansion(x)) : Expansion{.intercept = x[0]}};
-    machine->needs_double = features->is_precise() || !(features->noise(x) <= spec_.tol * unit);
+    machine->needs_double = is_precise || !(features->noise(x) <= spec_.tol * unit);
     machine->norm_squared = std::max(dot(features->penalise(x), x), 0.0);
     machine->penalty = penalty_;
   }
@@ -73,6 +77,7 @@ class SpanFit {
   struct Candidate {
     primal::Span* span;
     std::vector<double> x;
+    bool is_precise = false;
     /// The cost of the rows that it gets wrong.
     double errors = 0;
   };
@@ -87,23 +92,30 @@ class SpanFit {
   [[nodiscard]] double cache_bytes() const { return resources_.room.bytes / (spec_.class_count > 2 ? 2 : 1); }
 
   /// Equal rows with one target are one example, so coarse columns make a short problem.
-  [[nodiscard]] primal::Losses losses_of(std::span<const int> rows, int positive) const {
+  Task pose(std::span<const int> rows, int positive, primal::Losses& losses) const {
     const bool has_classes = spec_.class_count > 0;
-    std::vector<double> targets(rows.size());
-    std::vector<double> costs(rows.size());
+    const Points& points = set_.space().points();
     std::vector<int> distinct;
+    std::vector<double> targets;
+    std::vector<double> costs;
     std::vector<int> latest(std::min(twin_slots, 8 * count(rows)));
-    for (int k = 0; k < count(rows); ++k) {
-      const double sign = spec_.class_of(rows[k]) == positive ? 1 : -1;
-      targets[k] = has_classes ? sign : spec_.targets[rows[k]];
-      const Row row = set_.space().points().row(rows[k]);
-      int& twin = latest[row.hash(targets[k]) % latest.size()];
-      if (k == 0 || targets[twin] != targets[k] || !(row == set_.space().points().row(rows[twin])))
-        distinct.push_back(twin = k);
-      costs[twin] += sign * penalty_.C * set_.weights()[rows[k]];
+    for (const int row : rows) {
+      const double sign = spec_.class_of(row) == positive ? 1 : -1;
+      const double target = has_classes ? sign : spec_.targets[row];
+      int& twin = latest[points.row(row).hash(target + points.norms[row]) % latest.size()];
+      if (distinct.empty() || targets[twin] != target || !(points.row(row) == points.row(distinct[twin]))) {
+        twin = count(distinct);
+        distinct.push_back(row);
+        targets.push_back(target);
+        costs.push_back(0);
+      }
+      costs[twin] += sign * penalty_.C * set_.weights()[row];
+      resources_.budget.charge(50);
+      co_await resources_.budget;
     }
     const primal::LossShape shape{.two_sided = !has_classes, .epsilon = has_classes ? 0 : penalty_.epsilon};
-    return primal::Losses(shape, std::move(targets), std::move(costs)).subset(distinct);
+    losses = {shape, std::move(targets), std::move(costs)};
+    losses.examples = std::move(distinct);
   }
 
   Task minimise(primal::Span& span, primal::Losses losses, primal::Goal goal,
@@ -113,35 +125,37 @@ class SpanFit {
         goal, solution);
   }
 
-  Task strengthen(ClassPair pair, std::span<const int> rows, Candidate& best) {
-    primal::Losses sample = losses_of(rows, pair.later).sample(0, spec_.tuning.basis.compared_rows / 2);
-    co_await judge(sample, count(rows), best);
+  /// Machines on the whole basis share its kernel values. None may depend on which others were wanted.
+  Task prepare_whole(std::span<const int> rows) {
+    if (whole_.width() == 0) co_await whole_.build(basis_, least_distance_);
+    whole_.reset_precision();
+    whole_.focus(rows);
+  }
+
+  Task strengthen(ClassPair pair, primal::Losses& sample, int rows, Candidate& best) {
+    co_await judge(sample, rows, best);
     if (spec_.class_count == 2) co_return;
     for (const int c : {pair.earlier, pair.later}) {
       if (class_machines_[c].empty()) co_await fit_class(c);
     }
-    Candidate difference{whole_.get(), class_machines_[pair.later]};
+    co_await prepare_whole(sample.examples);
+    Candidate difference{&whole_, class_machines_[pair.later], whole_.is_precise()};
     add_scaled(difference.x, -1, class_machines_[pair.earlier]);
-    for (int& example : sample.examples)
-      example = static_cast<int>(std::ranges::lower_bound(all_rows_, rows[example]) - all_rows_.begin());
-    co_await judge(sample, count(rows), difference);
+    co_await judge(sample, rows, difference);
     if (difference.errors < best.errors && !resources_.budget.expired()) best = std::move(difference);
   }
 
   Task fit_class(int c) {
     resources_.paths.record(Path::class_machine);
-    if (!whole_) {
-      all_rows_ = sequence(count(set_.weights()));
-      std::erase_if(all_rows_, [this](int row) { return set_.weights()[row] == 0; });
-      whole_ = std::make_unique<primal::Span>(resources_, resources_.space, all_rows_, cache_bytes());
-      co_await whole_->build(basis_, least_distance_);
-    }
+    std::vector<int> rows = sequence(count(set_.weights()));
+    std::erase_if(rows, [this](int row) { return set_.weights()[row] == 0; });
+    co_await prepare_whole(rows);
+    primal::Losses losses;
+    co_await pose(rows, c, losses);
     primal::Solution solution;
-    co_await minimise(*whole_, losses_of(all_rows_, c),
+    co_await minimise(whole_, std::move(losses),
                       {spec_.tol, spec_.max_iterations, least_scale(set_.class_total(c))}, solution);
     class_machines_[c] = std::move(solution.weights);
-    // No machine may depend on which others were wanted.
-    whole_->reset_precision();
   }
 
   /// Counts the errors on a sample of the pair's `rows`, and moves the intercept if that saves more of them
@@ -181,9 +195,8 @@ class SpanFit {
   Penalty penalty_;
   std::span<const int> basis_;
   double least_distance_;
-  /// The whole basis on all rows, and the x of each class against the rest. Each is made when first needed.
-  std::vector<int> all_rows_;
-  std::unique_ptr<primal::Span> whole_;
+  /// The whole basis, and the x of each class against the rest. Each is made when first needed.
+  primal::Span whole_;
   std::vector<std::vector<double>> class_machines_;
 };
 
