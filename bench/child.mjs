@@ -53,6 +53,27 @@ async function timeAndDigest(work) {
   return { ms, firstMs, result, digest: digestOf(JSON.stringify(result)) };
 }
 
+/** A first call: its time, the memory that it adds, and the longest that it holds the event loop. */
+async function watched(work) {
+  globalThis.gc();
+  const [before, start] = [process.memoryUsage().rss, performance.now()];
+  let [holdMs, last] = [0, start];
+  const tick = () => {
+    holdMs = Math.max(holdMs, performance.now() - last);
+    last = performance.now();
+  };
+  const timer = setInterval(tick, 1);
+  const result = await work();
+  tick();
+  clearInterval(timer);
+  return {
+    result,
+    ms: performance.now() - start,
+    bytes: process.resourceUsage().maxRSS * 1024 - before,
+    holdMs,
+  };
+}
+
 const tasks = {
   async speed() {
     const fit =
@@ -79,6 +100,23 @@ const tasks = {
     await predict();
     const { ms: predictMs } = await bestTime(predict, 1);
     return { fitMs, predictMs, score: model.score(test.X, test.y) };
+  },
+
+  async text() {
+    const [{ LinearSVC }, [texts, y]] = [await library(), JSON.parse(readFileSync(job.file, "utf8"))];
+    const [train, test] = [[0, job.rows], [job.rows]].map((range) => [
+      texts.slice(...range),
+      y.slice(...range),
+    ]);
+    const {
+      result: model,
+      ms,
+      bytes,
+      holdMs,
+    } = await watched(() => LinearSVC.fit(...train, { ...job.options, workers: 0 }));
+    const score = model.score(...test);
+    const { ms: predictMs } = await bestTime(() => model.predict(test[0]), 1);
+    return { fitMs: ms, predictMs, score, holdMs, memoryShare: bytes / train[0].join("").length };
   },
 
   async fit() {
@@ -146,18 +184,7 @@ const tasks = {
 
   async scale() {
     const [svm, train] = [await library(), flat((await load()).train)];
-    globalThis.gc();
-    const [before, start] = [process.memoryUsage().rss, performance.now()];
-    let [holdMs, last] = [0, start];
-    const tick = () => {
-      holdMs = Math.max(holdMs, performance.now() - last);
-      last = performance.now();
-    };
-    const timer = setInterval(tick, 1);
-    const model = await widemargin(svm, job)(train);
-    tick();
-    clearInterval(timer);
-    const [ms, bytes] = [performance.now() - start, process.resourceUsage().maxRSS * 1024 - before];
+    const { result: model, ms, bytes, holdMs } = await watched(() => widemargin(svm, job)(train));
 
     // Counted from when the abort was due, so that waiting for the event loop is included.
     let abortMs = 0;

@@ -75,6 +75,25 @@ def scored():
     return {"fitMs": fit_ms, "predictMs": predict_ms, "score": score}
 
 
+def text():
+    """With the L1 penalty in place of maxWeights."""
+    from sklearn import feature_extraction, metrics, multiclass, preprocessing
+
+    (texts, y), rows, options = json.loads(Path(job["file"]).read_text()), job["rows"], job["options"]
+    unit, lengths = next(iter(options.get("text", {"words": [1, 1]}).items()))
+    analyzer = {"words": "word", "chars": "char_wb"}[unit]
+    terms = feature_extraction.text.TfidfVectorizer(analyzer=analyzer, ngram_range=tuple(lengths), sublinear_tf=True)
+    machine = LinearSVC(penalty="l1" if "maxWeights" in options else "l2")
+    if isinstance(y[0], list):
+        machine, y = multiclass.OneVsRestClassifier(machine), preprocessing.MultiLabelBinarizer().fit_transform(y)
+    model = make_pipeline(terms, machine)
+    job["repeat"]["runs"] = 1
+    fit_ms, _ = best_time(lambda: model.fit(texts[:rows], y[:rows]), "fitMs")
+    score = metrics.f1_score(y[rows:], model.predict(texts[rows:]), average="micro")
+    predict_ms, _ = best_time(lambda: model.predict(texts[rows:]), "predictMs", fitMs=fit_ms)
+    return {"fitMs": fit_ms, "predictMs": predict_ms, "score": score}
+
+
 def fit():
     (X, y), model = load("train"), estimator(**job["options"])
     return {"ms": best_time(lambda: model.fit(X, y))[0]}
@@ -115,5 +134,5 @@ def read():
     return {"frameMs": frame_ms, "ms": 1000 * (time.perf_counter() - start)}
 
 
-tasks = {"speed": speed, "large": speed, "scored": scored, "fit": fit, "grid": grid, "explain": explain, "read": read}
+tasks = {"speed": speed, "large": speed, "scored": scored, "text": text, "fit": fit, "grid": grid, "explain": explain, "read": read}
 print(json.dumps(tasks[job["task"]]()))

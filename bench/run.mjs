@@ -18,6 +18,7 @@ import { scale, sparse } from "./sections/scale.mjs";
 import { small } from "./sections/small.mjs";
 import { speed } from "./sections/speed.mjs";
 import { tables } from "./sections/tables.mjs";
+import { text } from "./sections/text.mjs";
 import { workers } from "./sections/workers.mjs";
 
 const page = () => run(process.execPath, ["bench/page.mjs"]);
@@ -27,6 +28,7 @@ const SECTIONS = {
   large,
   budget,
   linear,
+  text,
   hard,
   kernel,
   grid,

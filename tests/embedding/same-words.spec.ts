@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { webkitDriverPath, xvfbPath } from "../../scripts/browsers.mjs";
 import { lacks } from "../../scripts/optional.mjs";
-import { WORDS } from "../library/words.ts";
+import { WORDS } from "../library/texts.ts";
 import { built, launch, test } from "./fixtures.ts";
 import { htmlPage } from "./server.ts";
 import { withWebKit } from "./webkit.ts";

@@ -276,6 +276,24 @@ test("too few rows for a rate are refused with the number that is needed", async
   );
 });
 
+test.each([SVC, LinearSVC])(
+  "%o rejects by probabilities where classes are tiny, or late",
+  async (estimator) => {
+    const random = randomOf(1);
+    const near = (label) => range(20).map((column) => 0.2 * random() + Number(column === label));
+    const tiny = range(60).map((row) => row % 20);
+    const model = await estimator.fit(tiny.map(near), tiny, { reject: 0.1, probability: true });
+    expect(model.predict([near(3), near(-1)])).toEqual([3, null]);
+    const late = range(200).map((row) => (row > 170 ? 2 : row % 2));
+    const timed = await estimator.fit(late.map(near), late, {
+      reject: 0.1,
+      probability: true,
+      folds: { forward: 3 },
+    });
+    expect(timed.predict([near(1), near(-1)])).toEqual([1, null]);
+  },
+);
+
 test("a rule that does not apply is refused", async () => {
   const { X, y, values } = clouds(60, { classes: 3 });
   await expectError(() => SVC.fit(X, y, { threshold: "f1" }), { option: "threshold" }, /two classes/);

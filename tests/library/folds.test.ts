@@ -117,6 +117,23 @@ test("two groups of a rare class go one to each side", () => {
   }
 });
 
+test("many small classes do not upset the sizes of the parts", async () => {
+  const X = range(200).map((row) => [row]);
+  for (const [classRows, groupRows] of [
+    [4, 4],
+    [2, 1],
+    [8, 4],
+  ]) {
+    const [y, groups] = [classRows, groupRows].map((size) => X.map(([row]) => `k${Math.floor(row / size)}`));
+    expectClose(trainTestSplit(X, y, { groups, testSize: 0.2 }).test.rows.length, 40, groupRows);
+    const { scores } = await crossValidate(LinearSVC, X, y, {
+      folds: { groups },
+      scoring: ({ length }) => length,
+    });
+    expectClose(scores, Array(5).fill(40), groupRows);
+  }
+});
+
 test("without shuffling, the last rows are tested", async () => {
   const { X, y } = clouds(10);
   expect(trainTestSplit(X, y, { shuffle: false, testSize: 0.3 }).test.rows).toEqual([7, 8, 9]);

@@ -3,6 +3,9 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect } from "vitest";
 import { NuSVC, NuSVR, OneClassSVM, SVC, SVR, SvmError } from "widemargin";
+import { randomOf, range } from "./random.ts";
+
+export { randomOf, range };
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -12,22 +15,10 @@ export const REGRESSORS = ["SVR", "NuSVR"];
 export const KINDS = Object.keys(ESTIMATORS);
 
 export const column = (...values) => values.map((value) => [value]);
-export const range = (count) => Array.from({ length: count }, (_, i) => i);
 export const sum = (values) => Array.from(values).reduce((total, value) => total + value, 0);
 export const dot = (a, b) => a.reduce((total, value, i) => total + value * b[i], 0);
 export const argmax = (values) => values.indexOf(Math.max(...values));
 export const linear = (C) => ({ kernel: "linear", C });
-
-/** Uniform on [0, 1), the same for the same seed. */
-export function randomOf(seed) {
-  let state = Math.imul(seed + 1, 0x9e3779b1) | 1;
-  return () => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return (state >>> 0) / 2 ** 32;
-  };
-}
 
 /** Overlapping clouds, one for each class, and a noisy quantity to regress on. */
 export function clouds(rows, { columns = 2, classes = 2, seed = 1, apart = 1.5 } = {}) {

@@ -13,8 +13,7 @@ import {
 import { readCsv, readRecords } from "widemargin/data";
 import { loadModel as loadLight } from "widemargin/predict";
 import { expectClose, expectError, range, sum } from "./helpers.ts";
-import { tickets } from "./texts.ts";
-import { WORDS } from "./words.ts";
+import { tickets, WORDS } from "./texts.ts";
 
 const termsOf = (text, options?) =>
   readRecords([{ text, other: 1 }], { freeText: ["text"], target: null, text: options }).schema.features[0]
@@ -137,6 +136,7 @@ describe("a fit on strings", () => {
       "\uFFFD parcel",
     ]);
     expect(scores.slice(1, 4)).toEqual([scores[0], scores[0], scores[0]]);
+    expect(model.classScores([null])).toEqual([scores[0]]);
     expect(scores[4]).toEqual(model.classScores(["parcel"])[0]);
     const { X, notes } = readRecords([{ text: "caf\uFFFD parcel" }], { schema: model.schema });
     expect([model.predict(X), notes]).toEqual([["delivery"], [expect.stringMatching(/wrong encoding/)]]);

@@ -1,7 +1,9 @@
 // The installed package in pages that are built with no configuration.
 import { expect } from "@playwright/test";
+import { LinearSVC } from "../../dist/index.js";
 import { expectLive, seenIn, spy, streetTag } from "../embedding/figure.ts";
 import { htmlPage, serve } from "../embedding/server.ts";
+import { tickets } from "../library/texts.ts";
 import { test } from "./project.ts";
 
 const PROGRAM = `
@@ -64,3 +66,27 @@ for (const [name, { args, page: files }] of Object.entries(bundlers)) {
     }
   });
 }
+
+test("a Vite app tags text from one model file, and asks for nothing else", async ({ page, project }) => {
+  const [{ texts, tags }, typed] = [
+    tickets(1000, { most: 2 }),
+    ["Refund my INVOICE: the parcel is late!", "password reset"],
+  ];
+  await project.write({
+    "tagger/index.html": htmlPage('<script type="module" src="/main.js"></script>'),
+    "tagger/public/model.safetensors": (await LinearSVC.fit(texts, tags, { maxWeights: 100 })).toBytes(),
+    "tagger/main.js": `
+      import { loadModel } from "widemargin/predict";
+      const model = await loadModel(await (await fetch("model.safetensors")).arrayBuffer());
+      document.title = JSON.stringify(model.predict(${JSON.stringify(typed)}));`,
+  });
+  await project.tool("vite", ["build"], "tagger");
+  const server = await serve({ "/": project.path("tagger/dist") });
+  try {
+    await page.goto(server.origin);
+    await expect(page).toHaveTitle('[["billing","delivery"],["login"]]');
+    expect(server.requests).toEqual(["/index.html", expect.stringMatching(/\.js$/), "/model.safetensors"]);
+  } finally {
+    server.close();
+  }
+});

@@ -80,8 +80,9 @@ function encodersOf(values: readonly unknown[][], schema: Schema): Encoder[] {
 
 /** A copy of X by column, if it holds records or strings. */
 function columnsOf(X: Input, schema: Schema | undefined): unknown[][] | undefined {
+  const takesTexts = schema?.features.length === 1 && schema.features[0].terms;
+  if (takesTexts && Array.isArray(X) && typeof (firstOf(X) ?? "") === "string") return [readTexts(X)];
   if (!holdsTexts(X)) return schema && isObject(firstOf(X)) ? valuesOf(X as object[], schema) : undefined;
-  if (schema?.features.length === 1 && schema.features[0].terms) return [readTexts(X)];
   throw refusal(`X holds strings, but this model takes ${schema ? "records or " : ""}rows of numbers.`, 0);
 }
 

@@ -225,12 +225,11 @@ function openSparse(X: SparseMatrix, fill?: GapFiller, unchecked?: boolean): Mat
 /** With `unchecked`, typed arrays may pass on values that are not finite. */
 export function openMatrix(X: MatrixInput, fill?: GapFiller, unchecked?: boolean): MatrixSource {
   let source: MatrixSource;
-  if (typeof X === "string")
-    throw invalid(`X is ${show(X)}, but must be an array of rows. Write [text] for one text.`);
   if (Array.isArray(X)) source = openRows(X, fill);
   else if (typeof X !== "object" || X === null || !("data" in X) || !isList(X.data))
     throw invalid(
       `X must be an array of rows, { data, columns } or { indptr, indices, data, columns }, not ${show(X)}.`,
+      { remedy: "For one text or record, write [text] or [record]." },
     );
   else if (!isCount(X.columns) || X.columns < 1)
     throw invalid(`X.columns must be a whole number from 1, not ${show(X.columns)}.`);

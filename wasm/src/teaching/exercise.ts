@@ -31,6 +31,9 @@ export function readExercise(
   const rules = without(
     svc.rules,
     "probability",
+    "threshold",
+    "reject",
+    "folds",
     "warmStart",
     "onProgress",
     "timeLimitMs",

@@ -7,6 +7,7 @@ import { planSelection } from "../input/rows.ts";
 import { type Machine, type ModelData, summedWeights } from "../prediction/model-data.ts";
 import { renumberSupport } from "../prediction/support.ts";
 import type { Dataset } from "./estimator.ts";
+import { ruleOption } from "./rules.ts";
 import type { Settings } from "./settings.ts";
 
 /** What a fit learnt besides its machines. */
@@ -16,8 +17,6 @@ export interface Learnt extends Pick<ModelData, "scaling" | "origin" | "fill" | 
   readonly foldTimedOut: boolean;
 }
 
-const RULE_OPTIONS = ["threshold", "reject", "falseAlarms", "coverage"] as const;
-
 function paramsOf(
   { estimator, classWeight }: Dataset,
   settings: Settings,
@@ -25,7 +24,7 @@ function paramsOf(
   only: FittedMachine | undefined,
 ): Params {
   const { kernel, degree, coef0, tol, scaling, missing, probability, seed } = settings;
-  const rules = RULE_OPTIONS.filter((name) => settings[name] !== undefined);
+  const rule = ruleOption(settings);
   const own = estimator.parameters.filter((name) => settings[name] !== undefined);
   return {
     kernel,
@@ -41,8 +40,8 @@ function paramsOf(
       classWeight: classWeight === "balanced" ? classWeight : Object.fromEntries(classWeight),
     }),
     ...(probability && { probability }),
-    ...Object.fromEntries(rules.map((name) => [name, settings[name]])),
-    ...((probability || rules.length > 0) && { seed }),
+    ...(rule && { [rule]: settings[rule] }),
+    ...((probability || rule) && { seed }),
   };
 }
 

@@ -103,36 +103,43 @@ export function* placeGroups(
   shares: readonly number[],
   seed: number,
 ): Steps<Int32Array> {
-  const [members, totals] = [[] as Map<number, number>[], [] as number[]];
+  // Each group's rows in each class, and in the class 0 that holds them all.
+  const [members, totals] = [[] as Map<number, number>[], [0]];
   for (let row = 0; row < groups.length; row++) {
     if (row % ROWS_PER_TURN === 0) yield 0;
-    members[groups[row]] ??= new Map();
+    members[groups[row]] ??= new Map([[0, 0]]);
     if (sampleWeight?.[row] === 0) continue;
-    const [own, c] = [members[groups[row]], classOf?.[row] ?? 0];
-    own.set(c, (own.get(c) ?? 0) + 1);
-    totals[c] = (totals[c] ?? 0) + 1;
+    for (const c of classOf ? [0, classOf[row] + 1] : [0]) {
+      members[groups[row]].set(c, (members[groups[row]].get(c) ?? 0) + 1);
+      totals[c] = (totals[c] ?? 0) + 1;
+    }
   }
   const holdings = members.map((own) => Array.from(own, ([c, rows]) => [c, rows / totals[c]]));
   // Within a factor of two the order is random, so that each seed gives other parts.
   const ranks = holdings.map((own) =>
-    own.reduce((most, [, share]) => Math.min(most, 31 - Math.clz32(1 / share)), 32),
+    Math.clz32(1 / own.reduce((most, [, share]) => Math.max(most, share), 2 ** -31)),
   );
+  const order = shuffled(members.length, seed).sort((a, b) => ranks[b] - ranks[a]);
   const [held, partOf] = [shares.map(() => new Float64Array(totals.length)), new Int32Array(members.length)];
   // A part that lacks one of two classes can be neither fitted nor scored, which outweighs any share.
-  const need = totals.length > 2 ? 0 : 1 / Math.min(...shares);
-  const order = shuffled(members.length, seed).sort((a, b) => ranks[a] - ranks[b]);
+  const need = totals.length > 3 ? 0 : 1 / Math.min(...shares);
   for (const [at, group] of order.entries()) {
     if (at % 1024 === 0) yield 0;
-    const costs = held.map((part, p) =>
-      holdings[group].reduce(
+    const own = holdings[group];
+    const fullness = held.map((part, p) => (part[0] + own[0][1] / 2) / shares[p]);
+    const costOf = (part: Float64Array, p: number): number =>
+      own.reduce(
         (sum, [c, share]) => sum + (share * (part[c] + share / 2)) / shares[p] - (part[c] ? 0 : need),
         0,
-      ),
+      );
+    // Small classes would otherwise all go to the largest part.
+    const costs = held.map((part, p) =>
+      fullness[p] > Math.max(1, Math.min(...fullness)) ? Infinity : costOf(part, p),
     );
     partOf[group] = costs.indexOf(Math.min(...costs));
-    for (const [c, share] of holdings[group]) held[partOf[group]][c] += share;
+    for (const [c, share] of own) held[partOf[group]][c] += share;
   }
-  // With more classes, that may leave a part empty. It then takes a group from the part that has most.
+  // Large groups may leave a part empty. It then takes a group from the part that has most.
   const sizes = shares.map((_, part) => partOf.filter((own) => own === part).length);
   for (const part of sizes.keys()) {
     const fullest = sizes.indexOf(Math.max(...sizes));

@@ -9,11 +9,12 @@ import { isWorthSpreading, threadCount } from "../jobs/plan.ts";
 import { progressMeter } from "../jobs/progress.ts";
 import { contests, type ModelData } from "../prediction/model-data.ts";
 import { assemble } from "./assemble.ts";
-import { Calibration, isCalibrated } from "./calibrate.ts";
+import { Calibration } from "./calibrate.ts";
 import type { Dataset, Spec } from "./estimator.ts";
 import { explainFailure } from "./failures.ts";
 import type { Fold } from "./folds.ts";
 import { encoded, leaveOut, solverData } from "./prepare.ts";
+import { learnRule, ruleOption } from "./rules.ts";
 import type { Settings } from "./settings.ts";
 import { foldSpec, readWarmStart, specOf } from "./spec.ts";
 
@@ -59,7 +60,7 @@ async function calibrated(
     ? { ...model, sigmoids: await calibration.sigmoids(step, model), classWeights }
     : model;
   try {
-    return { ...scored, ...(await calibration.rule(step, scored)) };
+    return { ...scored, ...(await learnRule(calibration, step, scored)) };
   } catch (error) {
     if (error instanceof SvmError) return error;
     throw error;
@@ -75,7 +76,8 @@ export async function trainPath(
   const [settings, spec, { texts }] = [path[0], specOf(given, path), given];
   settings.signal?.throwIfAborted();
   const { kind, binary } = given.estimator;
-  const calibration = isCalibrated(settings) ? await Calibration.plan(given, spec, settings) : undefined;
+  const calibration =
+    settings.probability || ruleOption(settings) ? await Calibration.plan(given, spec, settings) : undefined;
   // Each fold of texts has a vocabulary of its own, and so a job.
   const [shared, apart] = texts ? [[], calibration?.folds ?? []] : [calibration?.folds ?? [], []];
   const report = progressMeter(

@@ -1,0 +1,98 @@
+/** Where a model decides: each rule is a cut-off among held-out scores. */
+import { SvmError, show } from "../common/errors.ts";
+import type { Params } from "../common/types.ts";
+import type { CutGoal } from "../engine/native.ts";
+import { predictorsOf } from "../engine/predictors.ts";
+import { invalidOption } from "../input/options.ts";
+import { rowsWhere } from "../input/rows.ts";
+import { usePredictor } from "../prediction/evaluate.ts";
+import type { ModelData } from "../prediction/model-data.ts";
+import { type Calibration, LEAST_CLASS_ROWS, type Sample } from "./calibrate.ts";
+
+const OPTIONS = ["threshold", "reject", "falseAlarms", "coverage"] as const;
+type RuleOption = (typeof OPTIONS)[number];
+
+/** A fit has at most one. */
+export const ruleOption = (given: Pick<Params, RuleOption>) => OPTIONS.find((name) => given[name]);
+
+/** All but a threshold keep a share of some scores. */
+function goalOf({ threshold, reject, falseAlarms, coverage }: Params): [CutGoal, level: number] {
+  if (threshold === "f1") return [threshold, 1];
+  if (threshold) return Object.entries(threshold)[0] as [CutGoal, number];
+  return ["recall", coverage ?? 1 - (reject ?? falseAlarms ?? 0)];
+}
+
+/** `label` is that of the positive rows, if not all are. */
+function cutOff({ kind, multilabel, params }: ModelData, sample: Sample, label?: unknown): number {
+  const [option, [goal, level]] = [ruleOption(params) as string, goalOf(params)];
+  const rows = rowsWhere(sample[1].length, (row) => sample[1][row] === 1).length;
+  // The best F1 of a few rows is mostly chance, so a rare tag keeps the cut-off of its machine.
+  if (goal === "f1" && multilabel && rows < LEAST_CLASS_ROWS) return 0;
+  // A new row is the lowest of n + 1 by a chance of 1 / (n + 1).
+  const needed = level < 1 ? Math.ceil(level / (1 - level) - 1e-6) : 1;
+  const whose = label === undefined ? "" : ` of ${show(label)}`;
+  if (rows < needed)
+    throw new SvmError(
+      "invalid-data",
+      `This ${option} needs at least ${needed} held-out rows${whose}, and there are ${rows}.`,
+      {
+        remedy: "Add rows, or ask for a rate that is further from certainty.",
+        option,
+        limit: needed,
+      },
+    );
+  const [value, reached] = predictorsOf(kind).withNative((native) =>
+    native.chooseCutOff(...sample, goal, level),
+  );
+  if (goal !== "precision" || reached >= level) return value + 0;
+  const limit = Math.floor(1e4 * reached) / 1e4;
+  throw invalidOption(
+    option,
+    `No cut-off gives a precision of ${level}${whose.replace("of", "for")} on held-out rows. The best is ${limit}.`,
+    { limit },
+  );
+}
+
+async function topScores(calibration: Calibration, values: Float64Array, model: ModelData): Promise<Sample> {
+  const [machines, classCount] = [model.machines.length, model.classes?.length ?? 0];
+  let scores = values;
+  if (model.sigmoids) {
+    // A fold has no machines for a class that it did not see.
+    const isTested = (row: number) =>
+      values.subarray(row * machines, (row + 1) * machines).some(Number.isFinite);
+    await calibration.complete(values, rowsWhere(calibration.dataset.X.rows, isTested), model);
+    scores = usePredictor(model, (predictor) => predictor.scoresOf(values));
+  }
+  return calibration.sample((row) => Math.max(...scores.subarray(row * classCount, (row + 1) * classCount)));
+}
+
+/** The members that hold a model's rule, once it has any sigmoids. It throws if the rows allow no such rule. */
+export async function learnRule(
+  calibration: Calibration,
+  step: number,
+  model: ModelData,
+): Promise<Partial<ModelData>> {
+  const [values, { classes = [], targets = [] }] = [calibration.values[step], calibration.dataset];
+  switch (ruleOption(model.params)) {
+    case "coverage": {
+      const nearness = await calibration.sample((row) => -Math.abs(values[row] - targets[row]));
+      return { halfWidth: Math.abs(cutOff(model, nearness)) };
+    }
+    case "falseAlarms": {
+      const rho = Math.abs(model.machines[0].intercept);
+      return {
+        cutoffs: Float64Array.of(rho * cutOff(model, await calibration.sample((row) => values[row])) + 0),
+      };
+    }
+    case "reject":
+      return { rejectBelow: cutOff(model, await topScores(calibration, values, model)) };
+    case "threshold": {
+      const cutoffs = new Float64Array(model.machines.length);
+      for (const [machine, [, positive]] of calibration.contests.entries())
+        cutoffs[machine] = cutOff(model, await calibration.sampleOf(machine, values), classes[positive]);
+      return { cutoffs };
+    }
+    default:
+      return {};
+  }
+}
