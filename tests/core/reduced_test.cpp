@@ -224,8 +224,10 @@ TEST_CASE("reduced: a tiny C still separates the classes") {
 }
 
 TEST_CASE("reduced: whenever time runs out, the model keeps to the budget and predicts") {
-  const TrainingSpec spec =
+  TrainingSpec spec =
       budgeted(Formulation::svc, KernelName::rbf, {.rows = 900, .classes = 3, .apart = 2}, 20);
+  // A sketch of a dozen rows would be as good as its luck.
+  spec.tuning.newton.least_sample_rows = 200;
   const double full = accuracy(spec, train(spec));
   int sketches = 0;
   for (int work = 30'000; work < 10'000'000; work += work / 2) {
@@ -246,7 +248,7 @@ TEST_CASE("reduced: whenever time runs out, the model keeps to the budget and pr
     CHECK(vector_count(result) <= 20);
     sketches += result.paths[Path::sketch];
     // Until the pilot has ended, some pairs have not been looked at.
-    if (fraction >= 0.2) CHECK(accuracy(spec, result) > full - 0.1);
+    if (fraction >= 0.2) CHECK(accuracy(spec, result) > full - 0.03);
   }
   CHECK(sketches > 0);
 }

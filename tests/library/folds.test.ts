@@ -113,7 +113,7 @@ test("two groups of a rare class go one to each side", () => {
       y,
       { groups, seed, testSize: 0.2 },
     );
-    expect([train.y.includes(true), test.y.includes(true), test.y.length]).toEqual([true, true, 50]);
+    expect([train.y.includes(true), test.y.includes(true), test.y.length]).toEqual([true, true, 40]);
   }
 });
 

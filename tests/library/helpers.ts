@@ -3,9 +3,9 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect } from "vitest";
 import { NuSVC, NuSVR, OneClassSVM, SVC, SVR, SvmError } from "widemargin";
-import { randomOf, range } from "./random.ts";
+import { clouds, randomOf, range } from "./random.ts";
 
-export { randomOf, range };
+export { clouds, randomOf, range };
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -19,17 +19,6 @@ export const sum = (values) => Array.from(values).reduce((total, value) => total
 export const dot = (a, b) => a.reduce((total, value, i) => total + value * b[i], 0);
 export const argmax = (values) => values.indexOf(Math.max(...values));
 export const linear = (C) => ({ kernel: "linear", C });
-
-/** Overlapping clouds, one for each class, and a noisy quantity to regress on. */
-export function clouds(rows, { columns = 2, classes = 2, seed = 1, apart = 1.5 } = {}) {
-  const random = randomOf(seed);
-  const noise = () => 2 * (random() + random() + random() - 1.5);
-  const y = range(rows).map((row) => row % classes);
-  const X = y.map((label) =>
-    range(columns).map((c) => noise() + apart * Math.cos((2 * Math.PI * label) / classes + c)),
-  );
-  return { X, y, values: X.map((x) => Math.sin(x[0]) + 0.3 * x.at(-1) + 0.2 * noise()) };
-}
 
 /** What an estimator takes as y, out of what `clouds` gives. */
 export const targetsOf = (kind, { y, values }) => (REGRESSORS.includes(kind) ? values : y);

@@ -38,12 +38,15 @@ test("the kernel module's glue has all that the linear module imports", () => {
   expect(kernel).toEqual(expect.arrayContaining(linear));
 });
 
-test.each(["kernel", "linear", "predict"])("the embedded %s module is the one that edge runtimes get", async (name) => {
-  const { base64, starts, byteLength } = (await import(`../../wasm/generated/${name}.ts`)).binary;
-  const packed = inflateSync(Buffer.from(base64, "base64"));
-  expect(packed.length).toBeLessThan(byteLength);
-  expect(linked(name).equals(unpack(packed, starts, byteLength))).toBe(true);
-});
+test.each(["kernel", "linear", "predict"])(
+  "the embedded %s module is the one that edge runtimes get",
+  async (name) => {
+    const { base64, starts, byteLength } = (await import(`../../wasm/generated/${name}.ts`)).binary;
+    const packed = inflateSync(Buffer.from(base64, "base64"));
+    expect(packed.length).toBeLessThan(byteLength);
+    expect(linked(name).equals(unpack(packed, starts, byteLength))).toBe(true);
+  },
+);
 
 test("one worker serves both modules", async () => {
   const outcome = await inOwnProcess(async ({ SVC, LinearSVC }, clouds) => {

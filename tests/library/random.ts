@@ -10,3 +10,14 @@ export function randomOf(seed) {
     return (state >>> 0) / 2 ** 32;
   };
 }
+
+/** Overlapping clouds, one for each class, and a noisy quantity to regress on. */
+export function clouds(rows, { columns = 2, classes = 2, seed = 1, apart = 1.5 } = {}) {
+  const random = randomOf(seed);
+  const noise = () => 2 * (random() + random() + random() - 1.5);
+  const y = range(rows).map((row) => row % classes);
+  const X = y.map((label) =>
+    range(columns).map((c) => noise() + apart * Math.cos((2 * Math.PI * label) / classes + c)),
+  );
+  return { X, y, values: X.map((x) => Math.sin(x[0]) + 0.3 * x.at(-1) + 0.2 * noise()) };
+}
