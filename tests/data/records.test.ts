@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { readCsv, readRecords } from "widemargin/data";
+import { describeRecords, readCsv, readRecords } from "widemargin/data";
 import { anyDouble, errorOf } from "./helpers.ts";
 
 const { schema } = readCsv("mass;site;sold;kind\n1,5;north;2024-03-25;a\n2;south;2024-03-26;b\n");
@@ -41,6 +41,47 @@ test("a number is itself under any decimal mark, and a text is asked about", () 
 test("every record is a row, though it looks like a header, a total or nothing", () => {
   const records = [{ site: "north" }, { site: "site" }, {}, { site: "Total" }];
   expect(readRecords(records, { target: null }).lines).toEqual([1, 2, 3, 4]);
+});
+
+test("under a schema, each record may spell its members its own way", () => {
+  const { X } = readRecords(
+    [
+      { mass: 1, site: "north" },
+      { Mass: 2, " SITE": "south" },
+    ],
+    { schema },
+  );
+  expect(X).toEqual([
+    [1, 1, 0, NaN],
+    [2, 0, 1, NaN],
+  ]);
+});
+
+test("an array or an object is a fault only in a column that is used", () => {
+  const records = [
+    { mass: 1, site: null, sold: null, meta: { id: 1 }, kind: "a" },
+    { mass: 2, meta: [], kind: "b" },
+  ];
+  expect(readRecords(records, { ignore: ["meta"] }).X).toEqual([[1], [2]]);
+  expect(readRecords(records, { schema }).y).toEqual(["a", "b"]);
+  expect(errorOf(() => readRecords(records))).toMatchObject({ option: "ignore", row: 0, column: 3 });
+  expect(describeRecords(records).columns[3].problem).toMatch(/an object is not/);
+});
+
+test("a lost letter in one text of many refuses none", () => {
+  const records = Array.from({ length: 100 }, (_, i) => ({
+    note: i ? `bill ${i}` : "l\uFFFDte parcel",
+    kind: i % 2,
+  }));
+  expect(readRecords(records, { freeText: ["note"] }).featureNames).toContain("note: parcel");
+});
+
+test("a refusal's advice suits records", () => {
+  const strict = { freeText: ["note"], text: { minCount: 2 } };
+  expect(errorOf(() => readRecords([{ note: "late", kind: "a" }], strict)).message).toMatch(/minCount/);
+  expect(errorOf(() => readRecords([{}])).message).toBe(
+    "No column is left to learn from. There are no columns.",
+  );
 });
 
 test("a sheet's rows may start with a title", () => {

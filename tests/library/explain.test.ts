@@ -369,6 +369,32 @@ describe("text", () => {
   });
 });
 
+describe("records", () => {
+  const notes = ["late parcel", "wrong bill", "lost parcel", "double bill"];
+  const records = notes.map((Note, i) => ({ Note, team: i % 2 ? "money" : "post" }));
+  const { X, y, schema } = readRecords(records, { freeText: ["Note"], text: { chars: [3, 4] } });
+  const namesOf = ([{ effects }]) => effects.map(({ name }) => name);
+
+  test("give words and not their parts, however the member is spelt, and so does a background", async () => {
+    const model = await LinearSVC.fit(X, y, { schema });
+    expect(namesOf(await explain(model, [{ note: "Late parcel" }]))).toEqual(["late", "parcel"]);
+    const against = await explain(model, ["late"], { background: [records[1]] });
+    expect(namesOf(against).sort()).toEqual(["bill", "late", "wrong"]);
+  });
+
+  test("are refused in the caller's own words", async () => {
+    const table = readRecords([
+      { X: 1, kind: "a" },
+      { X: 2, kind: "b" },
+    ]);
+    const model = await SVC.fit(table.X, table.y, { schema: table.schema });
+    await expect(explain(model, [{ X: 1 }], { background: [{ X: "X" }] })).rejects.toThrow(
+      /of background, column "X": "X" is/,
+    );
+    await expect(explain(model, { X: 1 })).rejects.toThrow(/or \[record\]/);
+  });
+});
+
 describe("importance", () => {
   const { X } = clouds(400, { columns: 3, apart: 0 });
 

@@ -1,3 +1,4 @@
+import { cellOf } from "../features/cells.ts";
 import { plainStamp } from "../features/dates.ts";
 import type { Cell } from "../features/grammar.ts";
 import { type Decimal, plainNumber, readNumber } from "../features/numbers.ts";
@@ -26,6 +27,8 @@ export class ColumnScan {
   padded = false;
   /** How many of its cells were booleans in a record. */
   booleans = 0;
+  /** The first row in which a record held an array or an object. */
+  nested?: number;
   readonly #places = new Map<unknown, number>();
   #asText: boolean;
 
@@ -54,6 +57,7 @@ export class ColumnScan {
       this.#asText ||= this.plainCount === 0 && place > ENOUGH_TEXTS;
     }
     if (typeof own === "boolean") this.booleans++;
+    else if (own && typeof own !== "string" && cellOf(own) === undefined) this.nested ??= row;
     this.texts[place].count++;
     this.values[row] = place;
     this.isText[row] = 1;

@@ -58,15 +58,25 @@ function doubtIn(table: Table, { column, type }: Use, [rules, left]: Choice): Qu
   return [table.ask(column, text.firstRow, `${show(text.cell)} is ${ways.join(", and ")}.`, option, remedy)];
 }
 
-/** Free text often has a few damaged letters from long before it was saved, beside many sound ones. To a model, such a word is only one more that it does not know. */
+/** Free text often has a few damaged letters from long before it was saved, beside many sound ones, or in one text of a hundred. To a model, such a word is only one more that it does not know. */
 function garbledIn(table: Table, { column, type, known }: Use): Question[] {
   const { texts } = column.scan;
   const garbled = texts.filter(({ cell }) => isGarbled(cell) && !known?.categories?.includes(cell));
   if (garbled.length === 0) return [];
   const sound = texts.filter(({ cell }) => /[^\0-~]/.test(cell) && !isGarbled(cell));
-  if (type === "free-text" && (known || sound.length > garbled.length)) return [];
+  const isRare = 100 * garbled.length <= texts.length;
+  if (type === "free-text" && (known || isRare || sound.length > garbled.length)) return [];
   const [{ cell, firstRow }] = garbled;
   return [table.ask(column, firstRow, `${show(cell)} ${GARBLED}`, "encoding", UTF8_COPY)];
+}
+
+function nestedIn(table: Table, { column }: Use): Question[] {
+  const row = column.scan.nested;
+  if (row === undefined) return [];
+  const fault = `${cellAt(column, row)} is not a number, a text or a date.`;
+  return [
+    table.ask(column, row, fault, "ignore", "Give its parts members of their own, or list it in ignore."),
+  ];
 }
 
 function valuesOf({ column: { scan }, type, literal, known }: Use, rules: Rules, rows: number): Float64Array {
@@ -134,7 +144,11 @@ export function decode(table: Table, uses: readonly Use[]): Decoded[] {
   const choices = uses.map(({ column, type, known }) => CHOOSE[type](column, table.conventions, known));
   table.rescanAsText(uses.filter((use, at) => isStale(use, choices[at][0])).map(({ column }) => column));
   return uses.map((use, at) => {
-    const questions = [...garbledIn(table, use), ...doubtIn(table, use, choices[at])];
+    const questions = [
+      ...nestedIn(table, use),
+      ...garbledIn(table, use),
+      ...doubtIn(table, use, choices[at]),
+    ];
     const withGaps = (...more: string[]): Decoded => {
       const gaps = new Set([...(use.known?.grammar?.gaps ?? []), ...(table.options.gaps ?? []), ...more]);
       const rules = { ...choices[at][0], ...(gaps.size > 0 && { gaps: [...gaps] }) };

@@ -99,7 +99,8 @@ function read(source: Source, options: CsvOptions): RecordData {
   const rows = usableRows(table, columns);
   const heldOut = new Set(options.heldOut);
   const learning = heldOut.size > 0 ? rows.filter((_, at) => !heldOut.has(at)) : rows;
-  const encoders = columns.filter((one) => one !== target).map((one) => encoderFor(table, one, learning));
+  const features = columns.filter((one) => one !== target);
+  const encoders = features.map((one) => encoderFor(table, one, learning));
   const [y, targetSchema] = target ? readTarget(table, target, rows) : [[]];
   const [{ format }, { decimal }] = [table, table.conventions];
   const schema: Schema = options.schema ?? {
@@ -112,11 +113,17 @@ function read(source: Source, options: CsvOptions): RecordData {
     ...(decimal && { decimal }),
     ...(format.dateOrder && { dateOrder: format.dateOrder }),
   };
-  if (schemaWidth(schema) === 0) throw refusal("Every feature column is blank.", { line: table.lines[0] });
+  if (schemaWidth(schema) === 0) {
+    const remedy = options.text
+      ? "Or no term meets the text option: lower minCount, or the least n-gram."
+      : undefined;
+    throw refusal("Every feature column is blank.", { line: table.lines[0] }, remedy);
+  }
   const lines = rows.map((row) => table.lines[row]);
   const kept = new Set(lines.length < table.lines.length ? lines : []);
   const lost = kept.size > 0 ? table.lines.filter((line) => !kept.has(line)) : [];
   const cells = options.keepCells && (options.keepCells === "all" ? table.allCells() : table.cellsOf(lines));
+  if (cells && options.keepCells === "all") cells.places = features.map(({ column }) => column.position);
   return {
     X: encodeRows(encoders, rows),
     y,

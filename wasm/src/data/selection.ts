@@ -20,6 +20,7 @@ export interface Use {
 const CHOICES = ["target", "ignore", "categorical", "freeText", "text"] as const;
 
 function listNames({ columns }: Table): string {
+  if (columns.length === 0) return "There are no columns.";
   const names = columns.slice(0, 12).map(({ name }) => show(name));
   return `The columns are ${names.join(", ")}${columns.length > names.length ? " …" : "."}`;
 }
@@ -72,7 +73,8 @@ function selectByOptions(table: Table): Use[] {
     return !useless;
   });
   if (features.length === 0) {
-    const remedy = columns[1] ? undefined : "If cells are separated by something unusual, set delimiter.";
+    const mayBeUnsplit = columns.length < 2 && table.source.unit === "Line";
+    const remedy = mayBeUnsplit ? "If cells are separated by something unusual, set delimiter." : undefined;
     const reason = ["No column is left to learn from.", ...notes, listNames(table)].join(" ");
     throw refusal(reason, { line: table.layout.firstLine }, remedy);
   }

@@ -45,11 +45,20 @@ const RECORD_DELIMITER = ",";
 const AN_OBJECT = "a plain object. Object.fromEntries makes one of a Map or a FormData";
 
 /** A form leaves out what was not filled in. Beside a member that the schema does not know, it may be misspelt instead. */
-function addOmitted(keys: Set<string>, { columns, features }: Schema): void {
-  const find = finder(columns);
-  const given = new Set<string | undefined>([...keys].map((key) => columns[find(tidy(key)) ?? -1]));
-  if (given.has(undefined) || !features.some(({ name }) => given.has(name))) return;
-  for (const { name } of features) if (!given.has(name)) keys.add(name);
+function omitted(given: ReadonlyMap<string, unknown>, { columns, features }: Schema): string[] {
+  const isKnown = [...given.keys()].every((name) => columns.includes(name));
+  const lacking = features.map(({ name }) => name).filter((name) => !given.has(name));
+  return isKnown && lacking.length < features.length ? lacking : [];
+}
+
+/** For each column, the keys that spell it. Under a schema, one record's "Site" is another's "site", as in `predict`. */
+function spellingsOf(keys: Iterable<string>, schema: Schema | undefined): string[][] {
+  const [find, spellings] = [finder(schema?.columns ?? []), new Map<string, string[]>()];
+  for (const key of keys) {
+    const name = schema?.columns[find(tidy(key)) ?? -1] ?? key;
+    spellings.set(name, [...(spellings.get(name) ?? []), key]);
+  }
+  return [...spellings.values(), ...(schema ? omitted(spellings, schema).map((name) => [name]) : [])];
 }
 
 export function recordSource(records: Records, options: CsvOptions): Source {
@@ -70,24 +79,32 @@ export function recordSource(records: Records, options: CsvOptions): Source {
     width = Math.max(width, isSheet ? record.length : keys.size);
   }
   checkLimit(width, DATA_LIMITS.columns, "columns", "For wide, sparse data use LIBSVM's format.");
-  if (!isSheet && options.schema) addOmitted(keys, options.schema);
-  const header = isSheet ? [...Array(width).keys()] : [...keys];
+  const columns = isSheet
+    ? Array.from({ length: width }, (_, at) => [at])
+    : spellingsOf(keys, options.schema);
 
   const forEach: Rows = (visit, from = 1, asWritten = false) => {
     for (let line = from; line <= records.length; line++) {
       const record = records[line - 1];
-      const values = header.map((key) => (Object.hasOwn(record, key) ? record[key] : undefined));
-      const cells = values.map((value, column) => {
-        const cell = cellOf(value);
-        if (cell !== undefined) return asWritten ? cell : cell.trim();
-        const fault = `column ${show(header[column])}: ${show(value)} is not a number, a text or a date.`;
-        throw refusal(`${unit} ${line}, ${fault}`, { row: line - 1, line, column });
+      const values = columns.map((spellings) => {
+        for (const key of spellings) if (Object.hasOwn(record, key)) return record[key];
+        return undefined;
+      });
+      // An array or an object is a fault only in a column that is used.
+      const cells = values.map((value) => {
+        const cell = cellOf(value) ?? show(value);
+        return asWritten ? cell : cell.trim();
       });
       const used = cells.findLastIndex((cell) => cell.trim()) + 1;
       if ((used > 0 || asWritten || !isSheet) && visit({ cells, values, line, used }) === false) return;
     }
   };
-  const named = { delimiter: RECORD_DELIMITER, width: keys.size, header: [...keys], firstLine: 0 };
+  const named = {
+    delimiter: RECORD_DELIMITER,
+    width: columns.length,
+    header: columns.map(([key]) => `${key}`),
+    firstLine: 0,
+  };
   const layout = isSheet ? findLayout(sampleOf(RECORD_DELIMITER, forEach), options) : named;
   return { layout, unit, capacity: records.length, forEachRow: forEach };
 }

@@ -62,7 +62,10 @@ function readBackground(data: ModelData, given: Input | undefined): Matrix {
     if (rows.rows) return rows;
   } catch (cause) {
     if ((cause as SvmError).code !== "invalid-data") throw cause;
-    throw invalidOption("background", (cause as SvmError).message.replace(/\bX\b/g, "background"), { cause });
+    // Only the first is the argument's name. Another may be in a column's name or a value.
+    throw invalidOption("background", (cause as SvmError).message.replace(/(?<!")\bX\b/, "background"), {
+      cause,
+    });
   }
   throw invalidOption("background", "explain needs background rows, against which effects are measured.", {
     remedy,
@@ -171,7 +174,7 @@ export async function explain(model: BaseModel, X: Input, options?: ExplainOptio
       "Ask for fewer rows at a time.",
     );
   const named = terms
-    ? byWord(text, X)
+    ? byWord(text, X, settings.background)
     : (names: readonly string[], effects: Float64Array) =>
         names.map((name, j) => ({ name, effect: effects[j] }));
 

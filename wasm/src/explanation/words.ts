@@ -1,7 +1,9 @@
 import type { SchemaColumn } from "../common/schema.ts";
 import type { Input } from "../common/types.ts";
 import type { Matrix } from "../engine/native.ts";
+import { finder, tidy } from "../features/cells.ts";
 import { Terms, Tokeniser } from "../features/words.ts";
+import { isList, isObject } from "../input/values.ts";
 import { eachAlone, type Game } from "./game.ts";
 
 /** Under plain weights, a term that is in none of the rows counts for nothing. Without those, time follows the texts' length and not the vocabulary's. */
@@ -27,12 +29,17 @@ export function onTermsInUse(game: Game, X: Matrix): [Game, Matrix] | undefined 
   return [{ ...game, data: small, background: narrow(background), players: terms }, narrow(X)];
 }
 
-/** Gives a function from the effects of a text's terms to those of its words, in the order of the text. */
-export function byWord({ name, grams: { chars } = {} }: SchemaColumn, X: Input) {
-  // Rows of numbers have no text, and their runs of characters keep their own names.
-  const texts = Array.isArray(X)
-    ? X.map((row) => String(typeof row === "string" ? row : (row?.[name] ?? "")))
+/** Rows of numbers have no text, and their runs of characters keep their own names. */
+function textsOf(X: Input | undefined, name: string): string[] {
+  const find = finder([name]);
+  const textIn = (record: object) => Object.entries(record).find(([key]) => find(tidy(key)) === 0)?.[1];
+  return Array.isArray(X)
+    ? X.map((row) => String((isObject(row) ? textIn(row) : isList(row) ? "" : row) ?? ""))
     : [];
+}
+
+/** Gives a function from the effects of a text's terms to those of its words, in the order of the text. */
+export function byWord({ name, grams: { chars } = {} }: SchemaColumn, X: Input, background?: Input) {
   const [wordsOf, runsOf] = [{ words: [1, 1] as const }, { chars }].map((grams) => {
     let found: string[];
     const spell = ({ starts, ends, size }: Terms): void => {
@@ -49,15 +56,11 @@ export function byWord({ name, grams: { chars } = {} }: SchemaColumn, X: Input) 
       return found;
     };
   });
-  return (
-    terms: readonly string[],
-    effects: Float64Array,
-    row: number,
-  ): { name: string; effect: number }[] => {
+  function read(texts: readonly string[]) {
     const sums = new Map<string, number>();
     /** For each run of characters, a word for each time that it occurs. */
     const holders = new Map<string, string[]>();
-    for (const piece of texts[row]?.split(/\s+/) ?? []) {
+    for (const piece of texts.flatMap((text) => text.split(/\s+/))) {
       const words = wordsOf(piece);
       for (const word of words) sums.set(word, 0);
       for (const run of runsOf(piece)) {
@@ -66,10 +69,18 @@ export function byWord({ name, grams: { chars } = {} }: SchemaColumn, X: Input) 
         holders.get(run)?.push(...(touched.length ? touched : words.length ? words : [piece]));
       }
     }
+    return { sums, holders };
+  }
+  // What a text lacks of the background's has an effect too.
+  const [texts, lacked] = [textsOf(X, name), read(textsOf(background, name)).holders];
+  return (terms: readonly string[], effects: Float64Array, row: number) => {
+    const { sums, holders } = read(texts.slice(row, row + 1));
     for (let term = 0; term < terms.length; term++) {
       if (!effects[term]) continue;
       const names =
-        holders.get(terms[term]) ?? terms[term].trim().split(chars && terms[term][0] === "#" ? "\n" : " ");
+        holders.get(terms[term]) ??
+        lacked.get(terms[term]) ??
+        terms[term].trim().split(chars && terms[term][0] === "#" ? "\n" : " ");
       for (const name of names) sums.set(name, (sums.get(name) ?? 0) + effects[term] / names.length);
     }
     return [...sums].flatMap(([name, effect]) => (effect ? { name, effect } : []));
