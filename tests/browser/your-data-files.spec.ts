@@ -54,7 +54,7 @@ test("German cells from the clipboard are asked about, and a second paste replac
   await copy(page, [rents[0], [100, "1.200"]]);
   await page.locator("#predict-title").focus();
   await page.keyboard.press("ControlOrMeta+V");
-  await expect(page.locator(".predictions td").first()).toHaveText(/^1[12]\d\d,\d+$/);
+  await expect(page.locator(".predictions td.target").first()).toHaveText(/^1[12]\d\d,\d+$/);
 });
 
 test("the file chooser opens UTF-16, a workbook, and a model together with a second file", async ({

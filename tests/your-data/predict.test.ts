@@ -2,7 +2,7 @@ import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { LinearSVC, loadModel, SVC, SVR } from "widemargin";
 import { readCsv, readRecords } from "widemargin/data";
-import { exportLibsvm } from "../../web/data/worker/model-files.ts";
+import { exportLibsvm, sortFiles } from "../../web/data/worker/model-files.ts";
 import { open } from "../../web/data/worker/open.ts";
 import { reasons } from "../../web/data/worker/reasons.ts";
 import { fileOf, headOf, predicted, sampleText, select, tuned } from "./helpers.ts";
@@ -167,6 +167,25 @@ test("a row's reasons add up to its f, against the rows that are at hand", async
   }
 });
 
+test("the preview and the reasons number the same rows, and find cells under any heading", async () => {
+  const line = (_, i) => `${i % 7},${i % 5},${i % 3},${i % 7 > 3 ? "high" : "low"}`;
+  const head = "Net  mass,,Net mass,result";
+  const { card } = await tuned(
+    await select(fileOf("t.csv", [head, ...Array.from({ length: 60 }, line)].join("\n"))),
+  );
+  const request = { card, layout: {}, repairs: { typos: "drop" } };
+  const file = fileOf("more.csv", `${head}\noops,1,1,low\n\n6,,2,high\n0,1,1,low\n`);
+  const { preview } = await predicted(card, file, request.repairs);
+  expect(preview.rows.map((row) => row.slice(0, 3).join())).toEqual(["1,high,6", "2,low,0"]);
+  const { line: where, effects } = await reasons({ ...request, file, row: 0 });
+  expect(where).toBe(4);
+  expect(effects.map(({ name }) => name).sort()).toEqual([
+    "Net mass (2): 2",
+    "Net mass: 6",
+    "column 2: a gap",
+  ]);
+});
+
 const tickets = fileOf("tickets.csv", await headOf("tickets.csv", 150));
 const { card: router } = await tuned(await select(tickets, { text: { words: [1, 1], chars: [3, 4] } }));
 
@@ -195,6 +214,22 @@ describe("a model of one text column", () => {
     expect((await reasonsOf(card, file, 1)).effects).toEqual([]);
     expect((await predicted(card, fileOf("pasted.csv", "message"))).rows).toBe(1);
     await expect(predicted(card, fileOf("pasted.csv", " \n"))).rejects.toThrow(/no text/);
+  });
+
+  test.each([
+    "my parcel is l\uFFFDte",
+    "Message, please: my parcel is late",
+    "my parcel is late, message",
+    "<div> my parcel is late",
+    '{"order": 1} my parcel is late',
+    "PK\x03\x04 my parcel is late",
+  ])("takes the typed line %j for a text, and not for the start of a file", async (first) => {
+    const predictions = await predicted(card, fileOf("pasted.csv", `${first}\nI was charged twice`));
+    expect(await answersOf(predictions)).toEqual(["delivery", "billing"]);
+  });
+
+  test("takes a file that starts with a brace for no saved model", async () => {
+    expect((await sortFiles([fileOf("notes.txt", "{urgent} late parcel")])).file.name).toBe("notes.txt");
   });
 
   test("still takes a table, and refuses a file with other headings", async () => {
@@ -231,7 +266,7 @@ describe("a model that was fitted in code", () => {
       score: { rows: 3, right: 1 },
       notes: [expect.stringMatching(/unsure to answer for line 4/)],
     });
-    expect([predictions.preview.rows[2][0], card.notes[0]]).toEqual([
+    expect([predictions.preview.rows[2][1], card.notes[0]]).toEqual([
       "no answer",
       expect.stringContaining("30.0%"),
     ]);
@@ -264,7 +299,7 @@ describe("a model that was fitted in code", () => {
     const lines = fileOf("notes.txt", "late parcel, wrong bill\nhello there\nlate parcel");
     const predictions = await predicted(card, lines);
     expect(await answersOf(predictions)).toEqual(["money, post", "", "post"]);
-    expect(predictions.preview.rows[1][0]).toBe("no tag");
+    expect(predictions.preview.rows[1][1]).toBe("no tag");
     expect((await reasonsOf(card, lines, 2)).sides).toEqual(["not post", "post"]);
   });
 });

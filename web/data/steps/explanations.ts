@@ -41,7 +41,8 @@ export function wordsFigure({ words, report }: Result) {
   );
 }
 
-function effects({ row, answer, text, isAmount, source, base, total, cutoff, effects, sides }: Reasons) {
+function effects(reasons: Reasons) {
+  const { row, line, answer, text, isAmount, source, base, total, cutoff, effects, sides } = reasons;
   const signed = ({ value }: Weighed) => `${value > 0 ? "+" : ""}${amount(value, 3)}`;
   const longest = max(effects, ({ value }) => Math.abs(value)) ?? 0;
   const [what, none] =
@@ -50,9 +51,9 @@ function effects({ row, answer, text, isAmount, source, base, total, cutoff, eff
       : ["word", "The model has no weight for any word in this text."];
   return figure(
     `Reasons for row ${whole(row + 1)}: ${answer}`,
-    html`${text ? html`<blockquote>${text}</blockquote>` : nothing}
+    html`${text ? html`<blockquote dir="auto">${text}</blockquote>` : nothing}
     ${effects.length > 0 ? bars([what, html`<div class="sides"><span>← ${sides[0]}</span> <span>${sides[1]} →</span></div>`], effects, longest, signed, true) : html`<p>${none}</p>`}`,
-    `The model’s ${isAmount ? "prediction" : "score"} is ${amount(base, 3)} for ${source}, and ${amount(total, 3)} for this row${cutoff === undefined ? "" : `, where the cut-off is ${amount(cutoff, 3)}`}. Each bar is a ${what}’s share of the difference: its Shapley value. They tell what the model goes by, not what causes what.`,
+    `The model’s ${isAmount ? "prediction" : "score"} is ${amount(base, 3)} for ${source}, and ${amount(total, 3)} for this row (line ${line})${cutoff === undefined ? "" : `, where the cut-off is ${amount(cutoff, 3)}`}. Each bar is a ${what}’s share of the difference: its Shapley value. They tell what the model goes by, not what causes what.`,
   );
 }
 

@@ -1,4 +1,5 @@
 import { html, nothing } from "lit";
+import { keyed } from "lit/directives/keyed.js";
 import { download } from "../../src/site/download.ts";
 import { formatCount, formatFixed } from "../../src/text/format.ts";
 import { textColumnOf } from "../common/choices.ts";
@@ -88,10 +89,10 @@ const predicted = (predictor: Predictor, predictions: NonNullable<Predictor["pre
       <span>${formatCount(predictions.rows, "row")} predicted${scoreText(predictions)}</span>
     </p>
     ${sheetField(predictions, (layout) => predictor.predict({ ...predictions.request, layout }))}
-    ${cellTable("The first predictions", predictions.preview, (column) => (column < predictions.answerColumns ? "target" : ""))}
+    ${cellTable("The first predictions", predictions.preview, (column) => (column > 0 && column <= predictions.answerColumns ? "target" : ""))}
     ${notes([...(predictions.dropped.count > 0 ? [describeDropped(predictions.dropped), "The download has them, with no prediction."] : []), ...predictions.notes])}
     <div class="row">${button("Download predictions", () => download(predictions.file), "primary")}</div>
-    ${reasonsFigure(predictor, predictions.rows)}
+    ${keyed(predictions, reasonsFigure(predictor, predictions.rows))}
   </div>`;
 
 const PASTING = ["Paste rows to predict", "Predict these rows"];

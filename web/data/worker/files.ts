@@ -59,14 +59,16 @@ async function workbook(blob: Blob, layout: Layout): Promise<Contents> {
   }
 }
 
-export async function contentsOf(blob: Blob, layout: Layout): Promise<Contents> {
-  const { encoding } = layout;
-  const opening = await openingOf(blob);
-  if (opening.startsWith("PK\x03\x04")) return workbook(blob, layout);
+export async function textOf(blob: Blob, { encoding }: Layout): Promise<Pick<Contents, "text" | "encoding">> {
+  const marked = { "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" }[(await openingOf(blob)).slice(0, 2)];
   // Unlike `blob.text()`, this follows a byte-order mark.
-  const text = new FileReaderSync().readAsText(blob, encoding);
-  const marked = { "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" }[opening.slice(0, 2)];
-  return { format: looksLikeLibsvm(text) ? "libsvm" : "csv", text, encoding: marked ?? encoding };
+  return { text: new FileReaderSync().readAsText(blob, encoding), encoding: marked ?? encoding };
+}
+
+export async function contentsOf(blob: Blob, layout: Layout): Promise<Contents> {
+  if ((await openingOf(blob)).startsWith("PK\x03\x04")) return workbook(blob, layout);
+  const decoded = await textOf(blob, layout);
+  return { ...decoded, format: looksLikeLibsvm(decoded.text) ? "libsvm" : "csv" };
 }
 
 /** The reader refuses lost letters in the columns that it uses. The page may use any, and gives them all back. */

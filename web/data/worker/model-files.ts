@@ -8,7 +8,7 @@ import { backgroundFrom, type Matrix, rowCount } from "./matrix.ts";
 /** Each file of a saved model is known by how it starts, after any byte-order mark, whatever it is called. */
 const OPENINGS = {
   schema: /^\s*\{\s*"features"\s*:/,
-  own: /^(\s*|.{4}\0{4})\{/s,
+  own: /^(\s*|.{4}\0{4})\{\s*("|$)/s,
   libsvm: /^\s*svm_type\s/,
   range: /^\s*[xy]\s*\n\s*\S+ \S+\s*\n/,
   labels: /^\s*\[\s*(["\d-]|true|false)/,

@@ -17,12 +17,13 @@ import type {
   Sheets,
 } from "../common/types.ts";
 import { firstLines, libsvmDataset, type Rows } from "./dataset.ts";
-import { checkDecoded, contentsOf, snapshot, withSheets } from "./files.ts";
+import { checkDecoded, contentsOf, snapshot, textOf, withSheets } from "./files.ts";
 import { sparseMatrix, visitRow } from "./matrix.ts";
 import { readModel } from "./model-files.ts";
 import type { Update } from "./tune.ts";
 
 const PREVIEW = { rows: 5, texts: 20, columns: 20 };
+const COMMAS = { delimiter: ",", decimal: "." };
 
 export interface PredictRequest {
   /** Equal ids mean equal requests. */
@@ -36,8 +37,9 @@ export interface PredictRequest {
 export interface Predictions extends Sheets {
   readonly rows: number;
   readonly file: NamedBlob;
+  /** The first rows that were predicted, each under the number by which its reasons are asked for. */
   readonly preview: Cells;
-  /** How many of the preview's first columns are answers. */
+  /** How many of the preview's columns, after that number, are answers. */
   readonly answerColumns: number;
   /** On the rows whose true value the file holds too. */
   readonly score?: { readonly rows: number } & ({ readonly right: number } | { readonly r2: number });
@@ -45,11 +47,9 @@ export interface Predictions extends Sheets {
   readonly notes: readonly string[];
 }
 
-interface Input extends Rows {
+interface Input extends Rows, Sheets {
   /** Every row of the file, with its line. There are no names if it has no header. */
-  readonly cells: Cells & { readonly lines?: readonly number[] };
-  /** What a row of X had under a heading. */
-  cellOf?(row: number, name: string): string | undefined;
+  readonly cells: NonNullable<CsvData["cells"]>;
   readonly dropped: readonly number[];
   readonly notes: readonly string[];
   readonly format: { readonly delimiter: string; readonly decimal: string };
@@ -76,7 +76,7 @@ function libsvmInput(text: string, model: Model): Input {
     notes: unused
       ? [`Features past number ${model.columns} did not occur in training, and were not used.`]
       : [],
-    format: { delimiter: ",", decimal: "." },
+    format: COMMAS,
   };
 }
 
@@ -115,7 +115,7 @@ function tableInput(contents: Contents, model: Model, options: CsvOptions): Inpu
       .map(({ column, value, line }) => `“${value}” in ${column} (line ${line})`);
     return found.length > 0 ? [`Not seen in training, and so ${start}: ${listOf(named, found.length)}.`] : [];
   };
-  const cells = read.cells as Cells;
+  const cells = read.cells as Input["cells"];
   const decimal = decimalOf(read, options.decimal);
   // One column shows no separator.
   const delimiter = cells.rows[0].length > 1 ? read.format.delimiter : decimal === "," ? ";" : ",";
@@ -124,62 +124,55 @@ function tableInput(contents: Contents, model: Model, options: CsvOptions): Inpu
     ...noteOn(false, "read as none of the known categories"),
     ...noteOn(true, "not scored"),
   ];
-  const cellOf = (row: number, name: string) =>
-    cells.rows[read.cells?.lines?.indexOf(read.lines[row]) ?? row]?.[
-      placeOf(name, cells.names.length > 0 ? cells.names : schema.columns)
-    ];
-  return { ...read, cells, cellOf, notes, format: { delimiter, decimal } };
+  return { ...read, cells, notes, format: { delimiter, decimal } };
 }
-
-const placeOf = (name: string, headings: readonly string[]) =>
-  headings.findIndex((heading) => heading.replaceAll('"', "").trim().toLowerCase() === name.toLowerCase());
 
 /** Typed lines, or those of a .txt file, are a text each. Under a heading, or with tabs, they are a table. */
-function linesInput(file: NamedBlob, contents: Contents, { schema }: Model): Input | undefined {
+async function linesInput(file: NamedBlob, layout: Layout, { schema }: Model): Promise<Input | undefined> {
   const name = textColumnOf(schema);
   if (name === undefined || !(isPasted(file) || /\.txt$/i.test(file.name))) return undefined;
-  const all = contents.text.split(/\r\n?|\n/);
+  const decoded = await textOf(file.blob, layout);
+  const all = decoded.text.split(/\r\n?|\n/);
   const lines = range(1, all.length + 1).filter((line) => all[line - 1].trim());
   const texts = lines.map((line) => all[line - 1]);
-  const hasTab = (text: string) => text.trim().includes("\t");
-  if (texts.length > 1 && (placeOf(name, texts[0].split(/[,;\t]/)) >= 0 || texts.every(hasTab)))
-    return undefined;
-  checkDecoded(contents);
   if (texts.length === 0) throw new Error("There is no text. Type one on each line.");
-  const { X } = readRecords(
-    texts.map((text) => ({ [name]: text })),
-    { schema },
-  );
-  const cells = { names: [name], rows: texts.map((text) => [text]) };
-  return {
-    X,
-    y: [],
-    lines,
-    cells,
-    cellOf: (row) => texts[row],
-    dropped: [],
-    notes: [],
-    format: { delimiter: ",", decimal: "." },
-  };
+  // In a sentence, a space follows a comma.
+  const headings = texts[0].toLowerCase().split(/[,;](?! )|\t/);
+  const isHeaded = headings.some((heading) => heading.replaceAll('"', "").trim() === name.toLowerCase());
+  if (texts.length > 1 && (isHeaded || texts.every((text) => text.trim().includes("\t")))) return undefined;
+  // Typed text has no encoding to choose.
+  if (!isPasted(file)) checkDecoded({ ...decoded, format: "csv" });
+  const records = texts.map((text) => ({ [name]: text }));
+  const { X, notes } = readRecords(records, { schema });
+  const cells = { names: [name], rows: texts.map((text) => [text]), places: [0] };
+  return { X, y: [], lines, cells, dropped: [], notes, format: COMMAS };
 }
 
-let cached: { id?: number; model: Model; input: Input; sheets: Sheets } | undefined;
+async function fileInput({ file, layout, repairs }: PredictRequest, model: Model): Promise<Input> {
+  const contents = await contentsOf(file.blob, layout);
+  const input = withSheets(contents, () =>
+    contents.format === "libsvm"
+      ? libsvmInput(contents.text, model)
+      : tableInput(contents, model, { ...formatOf(layout, contents), ...repairs }),
+  );
+  return { ...input, sheet: contents.sheet, sheets: contents.sheets };
+}
+
+/** The cells of one row of X. */
+export const cellsIn = ({ cells, lines }: Input, row: number) =>
+  cells.rows[cells.lines?.indexOf(lines[row]) ?? row];
+
+let cached: { id?: number; model: Model; input: Input } | undefined;
 
 /** The last one is kept, for the reasons of its rows. */
-export async function readRequest({ id, card, file, layout, repairs }: PredictRequest) {
+export async function readRequest(request: PredictRequest) {
+  const { id, card, layout } = request;
   if (id !== undefined && cached?.id === id) return cached;
   cached = undefined;
   const model = await readModel(card.files);
-  const contents = await contentsOf((await snapshot(file)).blob, layout);
-  const input = withSheets(
-    contents,
-    () =>
-      linesInput(file, contents, model) ??
-      (contents.format === "libsvm"
-        ? libsvmInput(contents.text, model)
-        : tableInput(contents, model, { ...formatOf(layout, contents), ...repairs })),
-  );
-  cached = { id, model, input, sheets: { sheet: contents.sheet, sheets: contents.sheets } };
+  const file = await snapshot(request.file);
+  const input = (await linesInput(file, layout, model)) ?? (await fileInput({ ...request, file }, model));
+  cached = { id, model, input };
   return cached;
 }
 
@@ -222,8 +215,8 @@ export async function predict(
   request: PredictRequest,
   report: (update: Update) => void,
 ): Promise<Predictions> {
-  const { model, input, sheets } = await readRequest(request);
-  const { X, cells, format, lines } = input;
+  const { model, input } = await readRequest(request);
+  const { X, cells, format, lines, sheet, sheets } = input;
   const predicted: unknown[] = await model.predictAsync(X, { workers: 0, onProgress: report });
   const intervals =
     model.params.coverage && "predictInterval" in model ? model.predictInterval(X) : undefined;
@@ -231,9 +224,9 @@ export async function predict(
   const name = model.schema?.target?.name ?? "label";
   const headings = [`predicted ${name}`, ...(intervals ? [`lowest ${name}`, `highest ${name}`] : [])];
   const byLine = new Map(lines.map((line, row) => [line, [predicted[row], ...(intervals?.[row] ?? [])]]));
-  const answers = (index: number, write: typeof spell) =>
+  const answers = (line: number, write: typeof spell) =>
     headings.map((_, column) => {
-      const answer = byLine.get((cells.lines ?? lines)[index])?.[column];
+      const answer = byLine.get(line)?.[column];
       return typeof answer === "number"
         ? write(answer, model).replace(".", format.decimal)
         : write(answer, model);
@@ -242,24 +235,27 @@ export async function predict(
   const width = max([cells.names, ...cells.rows], (row) => row.length) ?? 0;
   const padded = (row: readonly string[]) => range(width).map((column) => row[column] ?? "");
   const header = cells.names.length > 0 ? [[...padded(cells.names), ...headings]] : [];
-  const body = cells.rows.map((row, index) => [...padded(row), ...answers(index, spell)]);
+  const body = cells.rows.map((row, index) => [
+    ...padded(row),
+    ...answers((cells.lines ?? lines)[index], spell),
+  ]);
+  const names = padded(cells.names).map((given, column) => given || `column ${column + 1}`);
+  const shown = lines.slice(0, textColumnOf(model.schema) ? PREVIEW.texts : PREVIEW.rows);
   return {
-    ...sheets,
+    sheet,
+    sheets,
     rows: lines.length,
     file: {
       name: `${stem(request.file.name)}-predictions.${format.delimiter === "\t" ? "tsv" : "csv"}`,
       blob: toCsv([...header, ...body], format.delimiter),
     },
     preview: {
-      names: [
-        ...headings,
-        ...padded(cells.names)
-          .slice(0, PREVIEW.columns)
-          .map((given, column) => given || `column ${column + 1}`),
-      ],
-      rows: cells.rows
-        .slice(0, cells.lines || !input.cellOf ? PREVIEW.rows : PREVIEW.texts)
-        .map((row, index) => [...answers(index, describeAnswer), ...padded(row).slice(0, PREVIEW.columns)]),
+      names: ["#", ...headings, ...names.slice(0, PREVIEW.columns)],
+      rows: shown.map((line, row) => [
+        String(row + 1),
+        ...answers(line, describeAnswer),
+        ...padded(cellsIn(input, row)).slice(0, PREVIEW.columns),
+      ]),
     },
     answerColumns: headings.length,
     score: scoreOf(model, input.y, predicted),

@@ -4,7 +4,7 @@ import { textColumnOf } from "../common/choices.ts";
 import type { ModelCard } from "../common/types.ts";
 import { FEWEST_ROWS } from "./dataset.ts";
 import { backgroundFrom, type Matrix, pickRows, rowCount } from "./matrix.ts";
-import { describeAnswer, type PredictRequest, readRequest } from "./predict.ts";
+import { cellsIn, describeAnswer, type PredictRequest, readRequest } from "./predict.ts";
 
 const MOST_REASONS = 10;
 
@@ -24,45 +24,38 @@ function backgroundOf(model: Model, card: ModelCard, X: Matrix): [source: string
 /** The largest effects on one row's prediction. */
 export async function reasons({ row, ...request }: PredictRequest & { row: number }) {
   const { model, input } = await readRequest(request);
-  const { X, cellOf } = input;
-  const textColumn = textColumnOf(model.schema);
-  const text = textColumn === undefined ? undefined : cellOf?.(row, textColumn);
+  const { X, lines } = input;
+  const [written, features] = [cellsIn(input, row), model.schema?.features ?? []];
+  const cells = new Map(input.cells.places?.map((place, at) => [features[at]?.name, written[place].trim()]));
+  const text = cells.get(textColumnOf(model.schema) ?? "");
   const [source, background] = backgroundOf(model, request.card, X);
   const given = text === undefined ? pickRows(X, [row]) : [text];
   const [{ base, effects, label, against }] = await explain(model, given, { background });
-  const named = effects.map(({ name, effect }) => ({
-    name,
-    value: effect,
-  }));
-  const ranked = sort(named, ({ value }) => -Math.abs(value)).filter(({ value }) => value !== 0);
+  const ranked = sort(effects, ({ effect }) => -Math.abs(effect)).filter(({ effect }) => effect !== 0);
   const title = (name: string) => {
-    const cell =
-      textColumn === undefined
-        ? cellOf?.(row, name)
-            ?.trim()
-            .replace(/^(.{30}).+/su, "$1…")
-        : undefined;
-    return model.schema
-      ? `${name}${cell === undefined ? "" : `: ${cell || "a gap"}`}`
-      : `feature ${Number(name) + 1}`;
+    if (!model.schema) return `feature ${Number(name) + 1}`;
+    const cell = text === undefined ? cells.get(name) : undefined;
+    return cell === undefined ? name : `${name}: ${cell.replace(/^(.{30}).+/su, "$1…") || "a gap"}`;
   };
-  const shown = ranked.slice(0, MOST_REASONS).map(({ name, value }) => ({ name: title(name), value }));
+  const shown = ranked
+    .slice(0, MOST_REASONS)
+    .map(({ name, effect }) => ({ name: title(name), value: effect }));
   const rest = ranked.slice(MOST_REASONS);
-  if (rest.length > 0) shown.push({ name: `${rest.length} more`, value: sum(rest, ({ value }) => value) });
+  if (rest.length > 0) shown.push({ name: `${rest.length} more`, value: sum(rest, ({ effect }) => effect) });
   const classes = label === undefined ? "classes" in model && model.classes : [against, label];
+  const tag =
+    "classes" in model && against === undefined ? Math.max(model.classes.indexOf(label ?? NaN), 0) : 0;
   return {
     row,
+    line: lines[row],
     answer: describeAnswer(model.predict(given)[0], model),
     text,
     isAmount: model.kind.endsWith("SVR"),
     source,
     base,
-    total: base + sum(named, ({ value }) => value),
+    total: base + sum(effects, ({ effect }) => effect),
     /** Where the answer changes, if that is not at 0. */
-    cutoff:
-      model.cutoffs?.[
-        model.cutoffs.length > 1 && "classes" in model ? model.classes.findIndex((tag) => tag === label) : 0
-      ],
+    cutoff: model.cutoffs?.[tag],
     effects: shown,
     /** What a negative and a positive effect speak for. */
     sides: classes
