@@ -1,7 +1,7 @@
 // Builds the element's files into dist/, beside the library's, and the static site into site/.
 // Given the name of one of `embedFiles`, it prints that file and writes nothing.
 import { execFileSync } from "node:child_process";
-import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -179,7 +179,9 @@ async function buildAll() {
     ["LICENSE", licence],
     ["NOTICES.md", notices],
   ];
-  await rm(path("site"), { recursive: true, force: true });
+  // The manual has a build of its own, which the package does not wait for.
+  for (const name of await readdir(path("site")).catch(() => []))
+    if (name !== "docs") await rm(path("site", name), { recursive: true });
   await write("site", site);
 }
 

@@ -7,9 +7,10 @@ import { htmlPage, serve } from "./server.ts";
 
 const SUB_PATH = "/ml/week-7/svm/";
 
-/** The content security policies of docs/embedding.md: for the element, and for the whole site. */
+/** The content security policies of docs/embedding.md: for the element, the site's pages and the manual. */
 export const STRICT = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'";
 export const SITE_POLICY = `${STRICT}; worker-src 'self' blob:; style-src 'self'; img-src data:`;
+export const MANUAL_POLICY = SITE_POLICY.replace(/(script|style)-src/g, "$& 'unsafe-inline'");
 
 export const built = (...parts) => join(root, ...parts);
 

@@ -1,4 +1,8 @@
-/** Fitting, tuning, scoring and explaining models. @module widemargin */
+/**
+ * What `widemargin` exports. {@link "widemargin/data"! widemargin/data} reads tables,
+ * {@link "widemargin/predict"! widemargin/predict} only predicts, and {@link "widemargin/element"! widemargin/element} is the live figure.
+ * @module widemargin
+ */
 export { type Question, SvmError, type SvmErrorCode } from "./common/errors.ts";
 export { limits } from "./common/limits.ts";
 export type { Grams, Schema } from "./common/schema.ts";

@@ -51,6 +51,7 @@ export interface Regressor extends Predicting<KindThatPredicts<"quantity">, numb
   /** For each row, bounds that hold y as often as `coverage` says. The model must have been fitted with that option. */
   predictInterval(X: Input): [low: number, high: number][];
 }
+/** A `OneClassSVM`: 1 is an ordinary row, and -1 an unusual one. @interface */
 export type NoveltyDetector = Predicting<KindThatPredicts<"novelty">, 1 | -1>;
 
 /** Lets a caller who knows what was saved use its members. A model of another kind does not have them. */

@@ -1,5 +1,6 @@
 /**
  * Why a call failed. {@link SvmError} has the fields that go with each code.
+ *
  * - `invalid-data`: a bad cell, label or shape.
  * - `invalid-option`: a bad value, or an option that this estimator or function does not take.
  * - `single-class`: fewer than two classes have rows with weight.
@@ -36,7 +37,7 @@ export type SvmErrorDetails = Partial<
   >
 >;
 
-/** One thing to settle before a table can be read. Its members mean what those of an `SvmError` do. */
+/** One thing to settle before a table can be read. Its members mean what those of an `SvmError` do. @interface */
 export type Question = Pick<SvmError, "message" | "reason" | "remedy" | "option" | "line" | "row" | "column">;
 
 /** Every failure of the library. `code` is stable; the message is for people. */

@@ -2,9 +2,11 @@ import * as v from "./validators.ts";
 
 /** What a date or a time is turned into: days since 1970, the day of the week and of the year from 0, and hours since midnight. */
 export const DATE_PARTS = ["days", "weekday", "day of year", "hour"] as const;
+/** @inline */
 export type DatePart = (typeof DATE_PARTS)[number];
 
 export const DATE_ORDERS = ["dmy", "mdy", "ymd"] as const;
+/** @inline */
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
 /** How a column's cells are written. It has only the members that they showed or needed. */

@@ -88,7 +88,7 @@ export interface PredictOptions {
   workers?: number;
 }
 
-/** The options that every estimator takes. `undefined` means the default. */
+/** Options for `fit`. `undefined` means the default. */
 export interface CommonOptions {
   /**
    * How the likeness of two rows is measured. With `"precomputed"`, each row of X holds its kernel values against all

@@ -16,7 +16,7 @@ export interface CsvFormat {
   header?: boolean | undefined;
 }
 
-/** A format with nothing left open. It has a `dateOrder` only if one was needed. */
+/** A format with nothing left open. It has a `dateOrder` only if one was needed. @inline */
 export type SettledFormat = { delimiter: string; decimal: "." | ","; header: boolean; dateOrder?: DateOrder };
 
 /** A column is given by its name, in any letter case, or by its position from 0. */

@@ -4,7 +4,7 @@ import { type Decimal, isSameUnit } from "../features/numbers.ts";
 import type { ColumnScan, Text } from "./column-scan.ts";
 import { DATA_LIMITS } from "./file.ts";
 
-/** `"text"` is read as categories, and `"free-text"` as words. */
+/** @inline */
 export type ColumnType = "number" | "date" | "text" | "free-text";
 
 /** A column's cells, and what they hold before anything is decided about its use. */

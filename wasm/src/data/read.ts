@@ -138,27 +138,29 @@ function read(source: Source, options: CsvOptions): RecordData {
   };
 }
 
+/** Without free text, `X` is always an array of rows. */
+export function readCsv(text: string, options: CsvOptions & { freeText: false }): CsvData<number[][]>;
 /**
  * Reads a table, as a spreadsheet or a script saves it, into rows for `fit` or `predict`. Categories become indicator
  * columns, dates quantities, and free text TF-IDF weights. A gap is NaN. Typos and doubts are asked about all at once,
  * in the `questions` of one error.
  */
-export function readCsv(text: string, options: CsvOptions & { freeText: false }): CsvData<number[][]>;
 export function readCsv(text: string, options?: CsvOptions): CsvData;
 export function readCsv(text: string, options: CsvOptions = {}): RecordData {
   const given = checkOptions<CsvOptions>(options, CSV_RULES, "readCsv");
   return read(textSource(text, given), given);
 }
 
+/** Without free text, `X` is always an array of rows. */
+export function readRecords(
+  records: Records,
+  options: CsvOptions & { freeText: false },
+): CsvData<number[][], Label>;
 /**
  * Reads an array of objects as `readCsv` reads text. A value is a number, a text, a boolean or a `Date`, and `null` is a gap.
  * @example
  * const { X, y, schema } = readRecords(orders, { target: "fraud" });
  */
-export function readRecords(
-  records: Records,
-  options: CsvOptions & { freeText: false },
-): CsvData<number[][], Label>;
 export function readRecords(records: Records, options?: CsvOptions): RecordData;
 export function readRecords(records: Records, options: CsvOptions = {}): RecordData {
   const given = checkOptions<CsvOptions>(options, CSV_RULES, "readRecords");

@@ -29,7 +29,7 @@ const VERSION = 3;
 const MOST_INDEX = 2 ** 31 - 1;
 const NOT_FINITE: unknown[] = ["Infinity", "-Infinity", "NaN"];
 
-/** A saved model. docs/formats.md describes the other members. */
+/** A saved model. The manual's page on file formats describes the other members. */
 export interface ModelJson {
   format: "widemargin";
   version: 1 | 2 | 3;

@@ -35,7 +35,7 @@ export type Tagging = { readonly prototype: { readonly kind: "LinearSVC" } };
 export type TargetOf<Estimator extends Tunable, L extends Label = Label> =
   Estimator extends Predicting<"class"> ? L : number;
 
-/** The options of the estimator apart from `warmStart`, and `scoring`. `timeLimitMs` and `maxIterations` are for each fit. */
+/** The estimator's options but `warmStart`, and {@link Scoring | scoring}. `timeLimitMs` and `maxIterations` are for each fit. */
 export type CrossValidateOptions<
   Estimator extends Tunable,
   L extends Label = Label,
@@ -80,26 +80,29 @@ async function plainRowsInTurns(table: Float64Array, rows: number): Promise<numb
   return all;
 }
 
-/**
- * Scores an estimator on rows that it did not see. All that a fit learns is learnt inside each fold: vocabulary, fills,
- * scaling, `gamma: "scale"`, balanced weights, probabilities and cut-offs. The last two cost about six fits for one.
- * For `OneClassSVM`, y is 1 for an ordinary row and -1 for an anomaly: it is fitted on the first kind, and scored on
- * both.
- * @example
- * const { score } = await crossValidate(SVC, X, y, { folds: 5, C: 10, scaling: "standard" });
- */
+/** With `reject`, or folds that do not test every row, a prediction may be `null`. */
 export async function crossValidate<Estimator extends Tunable, Target extends TargetOf<Estimator>>(
   estimator: Estimator,
   X: MatrixInput | readonly string[],
   y: ArrayLike<Target>,
   options: CrossValidateOptions<Estimator, NoInfer<Target>, NoInfer<Target>, NoInfer<Target> | null> & Partly,
 ): Promise<CrossValidation<TargetOf<Estimator, Target>, TargetOf<Estimator, Target> | null>>;
+/** With an array of tags for each row. */
 export async function crossValidate<L extends Label>(
   estimator: Tagging,
   X: MatrixInput | readonly string[],
   y: readonly (readonly L[])[],
   options?: CrossValidateOptions<Tagging, NoInfer<L>, NoInfer<L>[]>,
 ): Promise<CrossValidation<L, L[]>>;
+/**
+ * Scores an estimator on rows that it did not see.
+ *
+ * All that a fit learns is learnt inside each fold: vocabulary, fills, scaling, `gamma: "scale"`, balanced weights,
+ * probabilities and cut-offs. The last two cost about six fits for one. For `OneClassSVM`, y is 1 for an ordinary row
+ * and -1 for an anomaly: it is fitted on the first kind, and scored on both.
+ * @example
+ * const { score } = await crossValidate(SVC, X, y, { folds: 5, C: 10, scaling: "standard" });
+ */
 export async function crossValidate<Estimator extends Tunable, Target extends TargetOf<Estimator>>(
   estimator: Estimator,
   X: MatrixInput | readonly string[],

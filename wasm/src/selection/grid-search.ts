@@ -212,18 +212,14 @@ async function refit(
   );
 }
 
-/**
- * Tries every combination (cell) of a grid with {@link crossValidate}, and fits the best on all rows. A cell that
- * cannot be fitted gets an `error`, and the search goes on. It rejects only if no cell can be fitted.
- * @example
- * const { best, model } = await gridSearch(SVC, X, y, { grid: { C: [1, 10, 100], gamma: [0.1, 1] } });
- */
+/** With an array of tags for each row. */
 export async function gridSearch<L extends Label>(
   estimator: Tagging,
   X: MatrixInput | readonly string[],
   y: readonly (readonly L[])[],
   options?: GridSearchOptions<Tagging, NoInfer<L>, NoInfer<L>[]>,
 ): Promise<GridSearch<Tagging, L, LinearSVC<L, L[]>>>;
+/** With `reject`, the model may give `null`. */
 export async function gridSearch<Estimator extends Tunable, Target extends TargetOf<Estimator>>(
   estimator: Estimator,
   X: MatrixInput | readonly string[],
@@ -232,6 +228,12 @@ export async function gridSearch<Estimator extends Tunable, Target extends Targe
 ): Promise<
   GridSearch<Estimator, Target, Estimators<Target, Target | null>[Estimator["prototype"]["kind"]]["model"]>
 >;
+/**
+ * Tries every combination (cell) of a grid with {@link crossValidate}, and fits the best on all rows. A cell that
+ * cannot be fitted gets an `error`, and the search goes on. It rejects only if no cell can be fitted.
+ * @example
+ * const { best, model } = await gridSearch(SVC, X, y, { grid: { C: [1, 10, 100], gamma: [0.1, 1] } });
+ */
 export async function gridSearch<Estimator extends Tunable, Target extends TargetOf<Estimator>>(
   estimator: Estimator,
   X: MatrixInput | readonly string[],

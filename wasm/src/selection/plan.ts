@@ -11,10 +11,7 @@ import { readSettings, type Settings } from "../training/settings.ts";
 import { type Scorer, type Scoring, scorerOf, scoringRule } from "./scoring.ts";
 
 export interface ScoringOptions<Score = Scoring> {
-  /**
-   * One of the names in {@link Scoring}, or a function. A row counts as often as its `sampleWeight`.
-   * @default "accuracy" or "r2"; "f1-micro" for tags, and "balanced-accuracy" for OneClassSVM
-   */
+  /** A name or a function: {@link Scoring} has the names and the defaults. */
   scoring?: Score | undefined;
 }
 

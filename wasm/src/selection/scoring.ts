@@ -34,6 +34,7 @@ export type ScoringFunction<Target = Label, Answer = Target> = (
 
 /**
  * How `crossValidate` and `gridSearch` score a fold. Larger is better, except for `"log-loss"`, `"mse"` and `"mae"`.
+ *
  * - `"accuracy"`, `"balanced-accuracy"`: the share of rows that are right, or the mean recall of the classes.
  * - `"f1"`, `"f1-macro"`: the F1 of the later of two classes, or the mean F1 of any number.
  * - `"roc-auc"`: the area under the ROC curve. With more than two classes, the mean of each against the rest.
@@ -42,6 +43,9 @@ export type ScoringFunction<Target = Label, Answer = Target> = (
  * - `"f1-micro"`: the F1 of all tags together. For tags, `"accuracy"` is of whole rows, and the rest are means over
  *   tags.
  * - `"r2"`, `"mse"`, `"mae"`: for regression, R², the mean squared error and the mean absolute error.
+ *
+ * The default is `"accuracy"` for classes, `"f1-micro"` for tags, `"r2"` for regression and `"balanced-accuracy"` for
+ * `OneClassSVM`. A row counts as often as its `sampleWeight`.
  */
 export type Scoring = ClassScoring | RegressionScoring | ScoringFunction<Prediction>;
 

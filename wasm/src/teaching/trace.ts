@@ -8,7 +8,11 @@ import { explainFailure } from "../training/failures.ts";
 import { train } from "../training/train.ts";
 import { type Exercise, prepareExercise, readExercise, withFunction } from "./exercise.ts";
 
-export type TraceOptions = Omit<SVCOptions, "probability" | "warmStart" | "onProgress" | "timeLimitMs">;
+/** The options of `SVC.trace` and `checkDual`. @interface */
+export type TraceOptions = Omit<
+  SVCOptions,
+  "probability" | "warmStart" | "onProgress" | "timeLimitMs" | "maxSupportVectors"
+>;
 
 /** The state after one step of the solver. */
 export interface TraceStep {

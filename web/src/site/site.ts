@@ -2,11 +2,12 @@ import { css, html, nothing, render } from "lit";
 import { baseStyles } from "../theme/base-styles.ts";
 import { darkTokens, lightTokens } from "../theme/theme.ts";
 
-const pages = {
+export const pages = {
   playground: { title: "Playground", path: "" },
   lesson: { title: "Lesson", path: "lesson/" },
   data: { title: "Your data", path: "data/" },
   marking: { title: "Marking", path: "marking/" },
+  manual: { title: "Manual", path: "docs/" },
 };
 
 const tokens = css`
