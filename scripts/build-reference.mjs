@@ -6,20 +6,20 @@ import { root } from "./shell.mjs";
 
 const ENTRIES = ["wasm/src/index.ts", "wasm/src/predict.ts", "wasm/src/data/index.ts", "web/src/element.ts"];
 
-/** Sections that repeat the signature, or name classes that are not exported. */
-const NEEDLESS = /^#+ (Inherited from|Overrides|Extends|Extended by|Type Parameters|Returns)\n\n(.+\n?)+/gm;
-
-const tidy = (page) =>
-  page
-    .replace(NEEDLESS, "")
-    .replace(
-      /^#+ ((Get|Set|Call) Signature|Type Literal|Examples?)$|^\*\*\*(?=\n+###? (?!Type Literal))/gm,
-      "",
-    )
-    .replace(/`\d+` = (`[\d_]+`)$/gm, "$1")
-    .replace(/^#{5,} /gm, "#### ")
-    .replace(/\| - \|$/gm, "| |")
-    .replace(/^#+ Default\n\n```ts\n(.+)\n```/gm, "Default: `$1`");
+/** What to replace in TypeDoc's pages, and with what. */
+const EDITS = [
+  // Sections that repeat the signature, or name classes that are not exported.
+  [/^#+ (Inherited from|Overrides|Extends|Extended by|Type Parameters|Returns)\n\n(.+\n?)+/gm, ""],
+  // Headings and rules that tell a reader nothing, and the gap that they leave in the levels.
+  [/^#+ ((Get|Set|Call) Signature|Type Literal|Examples?)$/gm, ""],
+  [/^\*\*\*(?=\n+###? )/gm, ""],
+  [/^#{5,} /gm, "#### "],
+  // Marks that say a thing twice, or that only the compiler needs.
+  [/(?<=^#+ \w+)\?$|(?<=^> .*)`optional` |`\d+` = (?=`[\d_]+`$)/gm, ""],
+  [/`NoInfer`\\<(`\w+`)\\>/g, "$1"],
+  [/\| - \|$/gm, "| |"],
+  [/^#+ Default\n\n```ts\n(.+)\n```/gm, "Default: `$1`"],
+];
 
 const app = await Application.bootstrapWithPlugins({
   name: "API reference",
@@ -48,15 +48,16 @@ const app = await Application.bootstrapWithPlugins({
 
 app.converter.on(Converter.EVENT_RESOLVE, (_, member) => {
   // So that a frozen object shows its members.
-  if (member.type?.name === "Readonly") [member.type] = member.type.typeArguments;
+  if (member.kindOf(ReflectionKind.Variable) && member.type.name === "Readonly")
+    [member.type] = member.type.typeArguments;
   // TypeScript needs the usual overload last, and a reader wants it first.
   if (member.kindOf(ReflectionKind.FunctionOrMethod)) member.signatures?.reverse();
 });
 app.renderer.on(MarkdownPageEvent.END, (page) => {
+  for (const [pattern, replacement] of EDITS) page.contents = page.contents.replace(pattern, replacement);
+  // Every entry's page would have the title of the first.
   const { name } = page.model;
-  page.contents = tidy(page.contents).replace("# API reference", (title) =>
-    name.includes("/") ? `# ${name}` : title,
-  );
+  if (name.includes("/")) page.contents = page.contents.replace("# API reference", `# ${name}`);
 });
 
 const project = await app.convert();
