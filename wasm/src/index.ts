@@ -13,12 +13,8 @@ export { LinearSVC, LinearSVR } from "./estimators/linear.ts";
 export { type ExplainOptions, type Explanation, explain } from "./explanation/explain.ts";
 export { type Importance, type ImportanceOptions, permutationImportance } from "./explanation/importance.ts";
 export type { ModelJson } from "./formats/json.ts";
-export type {
-  LiblinearFiles,
-  LiblinearModelOptions,
-  LibsvmFiles,
-  LibsvmModelOptions,
-} from "./libsvm/index.ts";
+export type { LibsvmFiles, LibsvmModelOptions } from "./libsvm/format.ts";
+export type { LiblinearFiles, LiblinearModelOptions } from "./libsvm/liblinear.ts";
 export type { ClassMetrics } from "./metrics/per-class.ts";
 export {
   type ClassificationReport,

@@ -86,6 +86,12 @@ export class SvmError extends Error {
 // Minifying renames classes, and a console shows an error under the name of its class.
 Object.defineProperty(SvmError, "name", { value: "SvmError" });
 
+export const invalidData = (reason: string, details?: SvmErrorDetails): SvmError =>
+  new SvmError("invalid-data", reason, details);
+
+export const unsupported = (reason: string, remedy?: string): SvmError =>
+  new SvmError("unsupported", reason, remedy ? { remedy } : {});
+
 /** A short rendering of any value, for a message. */
 export function show(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);

@@ -1,4 +1,4 @@
-/** Validators of options and of saved models, under Valibot's names. That library would add 2 kB to every bundle. */
+/** Validators of options and of saved models, after Valibot's. That library would add 2 kB to every bundle. */
 import { show } from "./errors.ts";
 
 /** Why a value was refused, and the keys that lead to it. */
@@ -20,12 +20,11 @@ export const custom = check as <Value>(
   test: (value: unknown) => boolean,
   expected?: string,
 ) => GenericSchema<Value>;
-export const transform = <Given, Output>(change: (value: Given) => Output): Step<Given, Output> => change;
 
 const ofType = <Value>(type: string) =>
   custom<Value>((value) => typeof value === type && !Number.isNaN(value), `Expected a ${type}`);
 export const boolean = () => ofType<boolean>("boolean");
-export const number = () => ofType<number>("number");
+export const number = (test = (_: number) => true) => pipe(ofType<number>("number"), check(test));
 export const string = () => ofType<string>("string");
 const callable = () => ofType<() => unknown>("function");
 
@@ -35,15 +34,7 @@ export const picklist = <const Choice>(choices: readonly Choice[]) =>
   custom<Choice>((value) => choices.includes(value as Choice), `Expected ${choices.map(show).join(" or ")}`);
 export const literal = <const Choice>(choice: Choice) => picklist([choice]);
 
-export const finite = () => check<number>(Number.isFinite);
-export const integer = () => check<number>(Number.isInteger);
-export const safeInteger = () => check<number>(Number.isSafeInteger);
-export const minValue = (least: number) => check<number>((value) => value >= least);
 export const maxValue = (most: number) => check<number>((value) => value <= most);
-export const gtValue = (bound: number) => check<number>((value) => value > bound);
-export const ltValue = (bound: number) => check<number>((value) => value < bound);
-export const regex = (pattern: RegExp) => check<string>((text) => pattern.test(text));
-export const nonEmpty = <Item>() => check<Item[]>((list) => list.length > 0);
 
 export const pipe =
   <First, Second, Third = Second>(
@@ -59,7 +50,6 @@ export const is = (schema: GenericSchema, value: unknown): boolean => !(schema(v
 /** Only for schemas that change no value. */
 export const union = <Schema extends GenericSchema>(schemas: readonly Schema[]) =>
   custom<OutputOf<Schema>>((value) => schemas.some((schema) => is(schema, value)));
-export const nullable = <Output>(schema: GenericSchema<Output>) => union([schema, literal(null)]);
 
 export function optional<Output>(schema: GenericSchema<Output>): GenericSchema<Output | undefined>;
 export function optional<Output>(schema: GenericSchema<Output>, fallback: unknown): GenericSchema<Output>;

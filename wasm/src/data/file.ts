@@ -1,4 +1,4 @@
-import { type Question, SvmError, type SvmErrorDetails, show } from "../common/errors.ts";
+import { invalidData, type Question, type SvmErrorDetails, show } from "../common/errors.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 
 /** The largest files and tables that are read. Past one of these, the answer is a quick `too-large`. */
@@ -13,11 +13,6 @@ export const DATA_LIMITS = /* @__PURE__ */ Object.freeze({
   /** Terms that are kept of a column of free text. Past this, the rarest are left out. */
   terms: 50_000,
 });
-
-/** `reason` is for anyone. `remedy` is for a programmer, and names the option that settles it. */
-export function refusal(reason: string, details?: SvmErrorDetails, remedy?: string): SvmError {
-  return new SvmError("invalid-data", reason, { ...details, ...(remedy && { remedy }) });
-}
 
 const FILE_NAME = /^[^,;\t\r\n]{1,500}\.(csv|tsv|txt|dat|data|libsvm|svm|xlsx)$/i;
 const SAVE = "Open it in a spreadsheet, and save it as CSV UTF-8.";
@@ -45,18 +40,19 @@ const JUDGED_CHARACTERS = 20_000;
 export function fileText(text: unknown): string {
   const remedy = 'Use await file.text(), or readFile(path, "utf8").';
   if (typeof text !== "string")
-    throw refusal(`The file must be given as a string, not ${show(text)}.`, {}, remedy);
-  if (FILE_NAME.test(text)) throw refusal(`Give the file's text, not its name ${show(text)}.`, {}, remedy);
+    throw invalidData(`The file must be given as a string, not ${show(text)}.`, { remedy });
+  if (FILE_NAME.test(text))
+    throw invalidData(`Give the file's text, not its name ${show(text)}.`, { remedy });
   checkLimit(text.length, DATA_LIMITS.characters, "characters in the file", "Take a sample of its rows.");
   const body = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   const [, kind, advice] = OTHER_FILES.find(([start]) => start.test(body.slice(0, JUDGED_CHARACTERS))) ?? [];
-  if (kind) throw refusal(`This is ${kind}, not a table in plain text. ${advice}`, { line: 1 });
+  if (kind) throw invalidData(`This is ${kind}, not a table in plain text. ${advice}`, { line: 1 });
   // NULs that pad a cell are harmless.
   const nul = body.includes("\0") ? body.search(/\0\w/) : -1;
   if (nul < 0) return body;
   const line = countOf(body.slice(0, nul), "\n") + 1;
   const reason = `Line ${line} holds a NUL character, so this is not plain text, or its encoding is UTF-16.`;
-  throw refusal(`${reason} Save the file as CSV UTF-8.`, { line, option: "encoding" });
+  throw invalidData(`${reason} Save the file as CSV UTF-8.`, { line, option: "encoding" });
 }
 
 /** U+FFFD stands for any letter that could not be decoded, so two different words would be read as one. */
@@ -73,7 +69,7 @@ export function question(reason: string, details: SvmErrorDetails, remedy?: stri
 export function refuseOver(questions: readonly Question[]): void {
   if (questions.length === 0) return;
   const [{ message: _, reason, ...details }] = questions;
-  throw refusal(reason, { ...details, questions });
+  throw invalidData(reason, { ...details, questions });
 }
 
 export const plural = (count: number, noun: string): string =>

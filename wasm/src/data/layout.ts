@@ -1,10 +1,10 @@
-import { type Question, show } from "../common/errors.ts";
+import { invalidData, type Question, show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
 import type { Schema } from "../common/schema.ts";
 import { finder, isGap, isNumber, isWord, tidy } from "../features/cells.ts";
 import { readDate } from "../features/dates.ts";
 import type { Sample } from "./delimiter.ts";
-import { DATA_LIMITS, question, refusal } from "./file.ts";
+import { DATA_LIMITS, question } from "./file.ts";
 import type { CsvOptions } from "./options.ts";
 import { fits, type Row } from "./rows.ts";
 
@@ -127,7 +127,7 @@ function lacksRowNames(header: Row, { rows, width, delimiter }: Sample): boolean
 
 export function findLayout(sample: Sample, { header, schema }: CsvOptions): Layout {
   const { delimiter, rows, width } = sample;
-  if (rows.length === 0) throw refusal("The file is empty.", { line: 1 });
+  if (rows.length === 0) throw invalidData("The file is empty.", { line: 1 });
   checkLimit(width, DATA_LIMITS.columns, "columns", "For wide, sparse data use LIBSVM's format.");
   const layout = (first: Row, named: boolean, doubt?: Question): Layout => {
     const plain = { delimiter, width, firstLine: first.line, hasTitle: first !== rows[0], doubt };

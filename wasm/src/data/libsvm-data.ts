@@ -1,11 +1,11 @@
-import { type SvmErrorDetails, show } from "../common/errors.ts";
+import { invalidData, type SvmErrorDetails, show } from "../common/errors.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 import type { MatrixInput } from "../common/types.ts";
 import { plainNumber } from "../features/numbers.ts";
 import { readMatrix } from "../input/matrix.ts";
 import { checkOptions } from "../input/options.ts";
 import { checkFileValues, formatEntries, rowEntries } from "../libsvm/format.ts";
-import { countOf, fileText, refusal } from "./file.ts";
+import { countOf, fileText } from "./file.ts";
 import { LIBSVM_RULES, type LibsvmDataOptions } from "./options.ts";
 
 export interface LibsvmData {
@@ -24,11 +24,8 @@ class Words {
   end = 0;
   /** Where the word's last colon is, or −1. */
   colon = -1;
-  readonly text: string;
 
-  constructor(text: string) {
-    this.text = text;
-  }
+  constructor(readonly text: string) {}
 
   /** Moves to the next word of this line, if it has one before any comment. */
   next(): boolean {
@@ -57,7 +54,7 @@ class Words {
 
   fail(fault: string, details?: SvmErrorDetails): never {
     const { line, text, start, end } = this;
-    throw refusal(`Line ${line}: ${show(text.slice(start, end))} ${fault}`, { line, ...details });
+    throw invalidData(`Line ${line}: ${show(text.slice(start, end))} ${fault}`, { line, ...details });
   }
 }
 
@@ -103,7 +100,7 @@ export function readLibsvm(file: string, options: LibsvmDataOptions = {}): Libsv
     indptr.push(count);
   } while (words.nextLine());
 
-  if (y.length === 0) throw refusal("The file has no rows of data.", { line: 1 });
+  if (y.length === 0) throw invalidData("The file has no rows of data.", { line: 1 });
   const entries = { indices: indices.subarray(0, count), data: data.subarray(0, count) };
   return { X: { indptr: Int32Array.from(indptr), ...entries, columns: options.columns ?? width }, y };
 }
@@ -122,11 +119,11 @@ export function looksLikeLibsvm(file: string): boolean {
 export function writeLibsvm(X: MatrixInput, y: ArrayLike<number>): string {
   const matrix = readMatrix(X);
   const { rows } = matrix;
-  if (y?.length !== rows) throw refusal(`X has ${rows} rows, so y must be an array of as many numbers.`);
+  if (y?.length !== rows) throw invalidData(`X has ${rows} rows, so y must be an array of as many numbers.`);
   checkFileValues(rows + matrix.values.filter((value) => value !== 0).length);
   return Array.from(y, (label, row) => {
     if (Number.isFinite(label)) return `${label}${formatEntries(rowEntries(matrix, row))}\n`;
     const message = `y[${row}] is ${show(label)}, and LIBSVM's labels are numbers. Number the classes first.`;
-    throw refusal(message, { row });
+    throw invalidData(message, { row });
   }).join("");
 }

@@ -3,7 +3,7 @@ import type { TextOptions } from "../common/types.ts";
 import * as v from "../common/validators.ts";
 import { TEXT_RULE } from "../features/corpus.ts";
 import { BOOLEAN, oneOf, type Rule } from "../input/options.ts";
-import { wholeFrom } from "../input/values.ts";
+import { finite, wholeFrom } from "../input/values.ts";
 
 /** What is worked out from the file unless it is given. */
 export interface CsvFormat {
@@ -54,11 +54,12 @@ export interface LibsvmDataOptions {
   zeroBased?: boolean | undefined;
 }
 
+const isDelimiter = (value: unknown) => typeof value === "string" && /^[^"\r\n\uFEFF]$/.test(value);
 const column = v.union([v.string(), wholeFrom(0)]);
 const COLUMNS: Rule = [v.array(column), "an array of column names or positions"];
 
 export const FORMAT_RULES: Record<keyof CsvFormat, Rule> = {
-  delimiter: [v.pipe(v.string(), v.regex(/^[^"\r\n\uFEFF]$/)), "one character, other than a quote"],
+  delimiter: [v.custom(isDelimiter), "one character, other than a quote"],
   decimal: /* @__PURE__ */ oneOf(".", ","),
   dateOrder: /* @__PURE__ */ oneOf(...DATE_ORDERS),
   header: BOOLEAN,
@@ -66,14 +67,14 @@ export const FORMAT_RULES: Record<keyof CsvFormat, Rule> = {
 
 export const CSV_RULES: Record<keyof CsvOptions, Rule> = {
   ...FORMAT_RULES,
-  target: [v.nullable(column), "a column's name or position, or null"],
+  target: [v.union([column, v.literal(null)]), "a column's name or position, or null"],
   ignore: COLUMNS,
   categorical: COLUMNS,
   freeText: [v.union([COLUMNS[0], v.literal(false)]), `${COLUMNS[1]}, or false`],
   text: TEXT_RULE,
   dropIncomplete: BOOLEAN,
   typos: /* @__PURE__ */ oneOf("gap", "drop"),
-  gaps: [v.array(v.union([v.pipe(v.number(), v.finite()), v.string()])), "an array of numbers and texts"],
+  gaps: [v.array(v.union([finite, v.string()])), "an array of numbers and texts"],
   spellings: /* @__PURE__ */ oneOf("merge", "keep"),
   schema: [schemaValidator, "the schema that readCsv gave for an earlier file"],
   heldOut: [v.array(wholeFrom(0)), "an array of row numbers"],

@@ -1,4 +1,4 @@
-import { show } from "../common/errors.ts";
+import { invalidData, show } from "../common/errors.ts";
 import { type Schema, type SchemaColumn, schemaWidth } from "../common/schema.ts";
 import type { Label, SparseMatrix } from "../common/types.ts";
 import { tidy } from "../features/cells.ts";
@@ -6,7 +6,7 @@ import { TYPO } from "../features/grammar.ts";
 import { checkOptions } from "../input/options.ts";
 import { cellAt, type Decoded, decode, isQuantity, unreadable } from "./decode.ts";
 import { encodeRows, encoderFor, entryOf, featureNamesOf, findCategories, placesAmong } from "./encode.ts";
-import { plural, refusal, refuseOver } from "./file.ts";
+import { plural, refuseOver } from "./file.ts";
 import { notesOn, type UnseenCategory, unseenIn } from "./notes.ts";
 import { CSV_RULES, type CsvOptions, type SettledFormat } from "./options.ts";
 import { select } from "./selection.ts";
@@ -61,7 +61,7 @@ function usableRows(table: Table, columns: Decoded[]): number[] {
   if (isLost.includes(0)) return isLost.includes(1) ? rows.filter((row) => !isLost[row]) : rows;
   const spoilt = columns.findLast(({ values }) => !Number.isFinite(values[0])) as Decoded;
   const { reason, line, column } = unreadable(table, spoilt, 0);
-  throw refusal(`No row is complete. ${reason}`, { line, column });
+  throw invalidData(`No row is complete. ${reason}`, { line, column });
 }
 
 function typosAsGaps({ notes, options }: Table, decoded: Decoded): Decoded {
@@ -113,12 +113,9 @@ function read(source: Source, options: CsvOptions): RecordData {
     ...(decimal && { decimal }),
     ...(format.dateOrder && { dateOrder: format.dateOrder }),
   };
-  if (schemaWidth(schema) === 0) {
-    const remedy = options.text
-      ? "Or no term meets the text option: lower minCount, or the least n-gram."
-      : undefined;
-    throw refusal("Every feature column is blank.", { line: table.lines[0] }, remedy);
-  }
+  const advice = options.text && { remedy: "Or no term meets the text option: lower its minCount." };
+  if (schemaWidth(schema) === 0)
+    throw invalidData("Every feature column is blank.", { line: table.lines[0], ...advice });
   const lines = rows.map((row) => table.lines[row]);
   const kept = new Set(lines.length < table.lines.length ? lines : []);
   const lost = kept.size > 0 ? table.lines.filter((line) => !kept.has(line)) : [];

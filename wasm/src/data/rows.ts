@@ -1,4 +1,5 @@
-import { countOf, refusal } from "./file.ts";
+import { invalidData } from "../common/errors.ts";
+import { countOf } from "./file.ts";
 
 export interface Row {
   readonly cells: string[];
@@ -62,7 +63,7 @@ export function rowsOf(file: string, delimiter: string): Rows {
             if (cell.includes('"')) cell = cell.replaceAll('""', '"');
             if (lineEnd < rest) [line, lineEnd] = [line + countOf(cell, "\n"), next("\n", rest)];
             end = rest;
-          } else if (delimiter !== "\t") throw refusal(`Line ${row.line} ${STRAY}`, { line: row.line });
+          } else if (delimiter !== "\t") throw invalidData(`Line ${row.line} ${STRAY}`, { line: row.line });
         }
         const trimmed = cell.trim();
         row.cells.push(asWritten ? cell : trimmed);

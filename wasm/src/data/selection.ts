@@ -1,8 +1,8 @@
-import { show } from "../common/errors.ts";
+import { invalidData, show } from "../common/errors.ts";
 import type { Schema, SchemaColumn } from "../common/schema.ts";
 import { finder, isGap, tidy } from "../features/cells.ts";
 import { invalidOption } from "../input/options.ts";
-import { DATA_LIMITS, refusal, refuseOver } from "./file.ts";
+import { DATA_LIMITS, refuseOver } from "./file.ts";
 import type { Column, ColumnType } from "./profile.ts";
 import type { Table } from "./table.ts";
 
@@ -74,9 +74,9 @@ function selectByOptions(table: Table): Use[] {
   });
   if (features.length === 0) {
     const mayBeUnsplit = columns.length < 2 && table.source.unit === "Line";
-    const remedy = mayBeUnsplit ? "If cells are separated by something unusual, set delimiter." : undefined;
+    const remedy = "If cells are separated by something unusual, set delimiter.";
     const reason = ["No column is left to learn from.", ...notes, listNames(table)].join(" ");
-    throw refusal(reason, { line: table.layout.firstLine }, remedy);
+    throw invalidData(reason, { line: table.layout.firstLine, ...(mayBeUnsplit && { remedy }) });
   }
   const type = target?.type === "number" && !target.column.codes ? "number" : "text";
   return target ? [...features, { ...target, type, isTarget: true }] : features;
@@ -91,7 +91,7 @@ function namesUnder(schema: Schema, table: Table): readonly string[] {
   if (names) return names;
   const counts = `it must have the first file's ${schema.columns.length} columns, and has ${table.columns.length}`;
   const reason = `Without names in both files, columns are matched by position, so ${counts}.`;
-  throw refusal(reason, { line: table.layout.firstLine });
+  throw invalidData(reason, { line: table.layout.firstLine });
 }
 
 const typeOf = ({ categories, date, terms }: SchemaColumn): ColumnType =>
@@ -113,7 +113,7 @@ function selectBySchema(table: Table, schema: Schema): Use[] {
     if (found) return found;
     const lacks = table.source.unit === "Record" ? "No record has a" : "The file has no";
     const reason = `${lacks} column ${show(feature.name)}, which the model needs. ${listNames(table)}`;
-    throw refusal(reason, { line: table.layout.firstLine || 1 });
+    throw invalidData(reason, { line: table.layout.firstLine || 1 });
   });
   const target = schema.target && use(schema.target);
   const isBlank = (cell: string): boolean => isGap(cell) && !schema.target?.categories?.includes(cell);

@@ -1,9 +1,9 @@
-import { show } from "../common/errors.ts";
+import { invalidData, show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
 import type { Schema } from "../common/schema.ts";
 import { cellOf, finder, tidy } from "../features/cells.ts";
 import { sampleOf, sampleTable } from "./delimiter.ts";
-import { countOf, DATA_LIMITS, fileText, refusal } from "./file.ts";
+import { countOf, DATA_LIMITS, fileText } from "./file.ts";
 import { findLayout, type Layout } from "./layout.ts";
 import { looksLikeLibsvm } from "./libsvm-data.ts";
 import type { CsvOptions } from "./options.ts";
@@ -31,8 +31,8 @@ export function textSource(file: string, options: CsvOptions): Source {
   // A stray quote in the first row leaves no sample, and reading that row says so.
   if (rows.length === 0) forEachRow(() => false);
   else if (!options.delimiter && delimiter === " " && looksLikeLibsvm(text)) {
-    const details = { line: rows[0].line, option: "delimiter" };
-    throw refusal("This is LIBSVM's data format, not a table.", details, "Use readLibsvm.");
+    const details = { line: rows[0].line, option: "delimiter", remedy: "Use readLibsvm." };
+    throw invalidData("This is LIBSVM's data format, not a table.", details);
   }
   const layout = findLayout(sample, options);
   // A row has a delimiter or a line end for each cell, which bounds the memory by the file's size.
@@ -64,7 +64,7 @@ function spellingsOf(keys: Iterable<string>, schema: Schema | undefined): string
 export function recordSource(records: Records, options: CsvOptions): Source {
   const given = Array.isArray(records) ? "an empty one" : show(records);
   if (!Array.isArray(records) || records.length === 0)
-    throw refusal(`The records must be an array of objects, not ${given}. Write [record] for one.`);
+    throw invalidData(`The records must be an array of objects, not ${given}. Write [record] for one.`);
   checkLimit(records.length, DATA_LIMITS.rows, "rows", "Take a sample of them.");
   const isSheet = Array.isArray(records[0]);
   const unit = isSheet ? "Row" : "Record";
@@ -73,7 +73,10 @@ export function recordSource(records: Records, options: CsvOptions): Source {
   for (const [row, record] of records.entries()) {
     if (!record || typeof record !== "object" || Symbol.iterator in record !== isSheet) {
       const rule = isSheet ? "an array, as the first is" : AN_OBJECT;
-      throw refusal(`${unit} ${row + 1} is ${show(record)}, but must be ${rule}.`, { row, line: row + 1 });
+      throw invalidData(`${unit} ${row + 1} is ${show(record)}, but must be ${rule}.`, {
+        row,
+        line: row + 1,
+      });
     }
     if (!isSheet) for (const key of Object.keys(record)) keys.add(key);
     width = Math.max(width, isSheet ? record.length : keys.size);

@@ -1,9 +1,9 @@
-import { type Question, show } from "../common/errors.ts";
+import { invalidData, type Question, show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
 import { isNumber, tidy } from "../features/cells.ts";
 import { type Conventions, conventionsOf } from "./choose.ts";
 import { ColumnScan } from "./column-scan.ts";
-import { DATA_LIMITS, GARBLED, isGarbled, question, refusal, refuseOver, UTF8_COPY } from "./file.ts";
+import { DATA_LIMITS, GARBLED, isGarbled, question, refuseOver, UTF8_COPY } from "./file.ts";
 import type { CsvOptions, SettledFormat } from "./options.ts";
 import { type Column, FEW, profile } from "./profile.ts";
 import { fits, isComment, type Row } from "./rows.ts";
@@ -59,7 +59,7 @@ export class Table {
     if (footer) this.notes.push(`The footer, from ${unit} ${footer} on, was skipped.`);
     if (this.lines.length === 0) {
       refuseOver(this.questions.concat(this.misfit ?? []));
-      throw refusal("The file has no rows of data.", { line: firstLine });
+      throw invalidData("The file has no rows of data.", { line: firstLine });
     }
 
     const written = scans.map((_, position) => tidy(header?.[position] ?? "").replace(/^# /, ""));

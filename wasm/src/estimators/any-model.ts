@@ -10,18 +10,14 @@ import type {
   SVCOptions,
   SVROptions,
 } from "../common/types.ts";
-import {
-  type LiblinearModelOptions,
-  type LibsvmModelOptions,
-  parseLiblinearModel,
-  parseLibsvmModel,
-} from "../libsvm/index.ts";
-import { readModel } from "../models/load.ts";
+import type { LibsvmModelOptions } from "../libsvm/format.ts";
+import { type LiblinearModelOptions, parseLiblinearModel } from "../libsvm/liblinear.ts";
+import { parseLibsvmModel } from "../libsvm/parse-model.ts";
 import { checkModelData } from "../prediction/check-data.ts";
 import type { ModelData } from "../prediction/model-data.ts";
 import { NuSVC, NuSVR, OneClassSVM, SVC, SVR } from "./kernel.ts";
 import { LinearSVC, LinearSVR } from "./linear.ts";
-import { modelOf } from "./model-class.ts";
+import { modelOf, readModel } from "./model-class.ts";
 
 /** The model and the options of each estimator, for labels of the type L. */
 export interface Estimators<L extends Label = Label, Answer = L> {

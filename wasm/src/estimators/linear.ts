@@ -1,6 +1,6 @@
 /** The classes that bring the linear module. */
 import type { Label, LinearSVCOptions, LinearSVROptions, MatrixInput } from "../common/types.ts";
-import { type LiblinearFiles, writeLiblinearModel } from "../libsvm/index.ts";
+import { type LiblinearFiles, writeLiblinearModel } from "../libsvm/liblinear.ts";
 import { Classifier } from "../models/classifier.ts";
 import { dataOf } from "../models/model.ts";
 import { Regressor } from "../models/regressor.ts";

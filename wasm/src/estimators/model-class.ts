@@ -1,7 +1,8 @@
 /** What the static members of every estimator's class do. It names no class, so that a bundle has only those it imports. */
 import { preparePrediction } from "../engine/predictors.ts";
-import { readModel } from "../models/load.ts";
-import { type BaseModel, wrap } from "../models/model.ts";
+import { readSaved } from "../formats/read.ts";
+import { type BaseModel, findData, wrap } from "../models/model.ts";
+import { invalidModel } from "../prediction/check-data.ts";
 import type { ModelData } from "../prediction/model-data.ts";
 import { readDataset } from "../training/dataset.ts";
 import type { Estimator } from "../training/estimator.ts";
@@ -47,6 +48,11 @@ export async function fitModel<Model extends BaseModel>(
   return model;
 }
 
+/** A saved model, checked, or one that is loaded already. */
+export const readModel = (saved: unknown): ModelData => findData(saved) ?? readSaved(saved);
+
 export async function loadAs<Model extends BaseModel>(type: ModelClass, saved: unknown): Promise<Model> {
-  return modelOf(type, readModel(saved, estimatorOf(type).kind));
+  const [data, { kind }] = [readModel(saved), estimatorOf(type)];
+  if (data.kind === kind) return modelOf(type, data);
+  throw invalidModel(`its kind is ${data.kind}, not ${kind}. Use ${data.kind}.load or loadModel`);
 }

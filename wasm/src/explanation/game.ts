@@ -1,5 +1,5 @@
 /** What explanations and importances share: columns of X are grouped into players, which move between rows whole. */
-import { SvmError, show } from "../common/errors.ts";
+import { SvmError, show, unsupported } from "../common/errors.ts";
 import { type Schema, widthOf } from "../common/schema.ts";
 import type { MatrixInput } from "../common/types.ts";
 import type { Matrix } from "../engine/native.ts";
@@ -33,7 +33,7 @@ export function modelData(model: unknown, owner: string): ModelData {
     );
   if (data.params.kernel !== "precomputed") return data;
   const reason = `${owner} needs the columns of the rows, which a precomputed kernel never shows.`;
-  throw new SvmError("unsupported", reason, { remedy: "Give the kernel as a function." });
+  throw unsupported(reason, "Give the kernel as a function.");
 }
 
 export const eachAlone = (names: readonly string[]): Players => ({

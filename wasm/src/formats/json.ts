@@ -1,4 +1,4 @@
-import { SvmError } from "../common/errors.ts";
+import { SvmError, unsupported } from "../common/errors.ts";
 import { PREDICTS } from "../common/kinds.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 import { schemaValidator } from "../common/schema.ts";
@@ -54,8 +54,7 @@ const sorted = (members: object): object =>
 /** What both formats save, in one order. */
 export function descriptionOf(data: ModelData): object {
   if (typeof data.params.kernel === "function")
-    throw new SvmError(
-      "unsupported",
+    throw unsupported(
       'A kernel function cannot be saved. Fit with kernel: "precomputed" to get a model that can.',
     );
   const { kind, classes, columns, params, supportVectors: _, ...others } = data;
@@ -103,31 +102,20 @@ function fileValidator() {
   const nonNegative = holding<number>(isWeight, "a finite number from 0");
   const anyNumber = v.pipe(
     holding<number | string>((value) => typeof value === "number" || NOT_FINITE.includes(value), "a number"),
-    v.transform(Number),
+    Number,
   );
-  const doubles = v.pipe(
-    listOf<number>(Number.isFinite, "finite numbers"),
-    v.transform((list) => new Float64Array(list)),
-  );
-  const indices = v.pipe(
-    listOf<number>(isIndex, "indices"),
-    v.transform((list) => new Int32Array(list)),
-  );
+  const doubles = v.pipe(listOf<number>(Number.isFinite, "finite numbers"), (list) => new Float64Array(list));
+  const indices = v.pipe(listOf<number>(isIndex, "indices"), (list) => new Int32Array(list));
   const classWeight = v.pipe(
     holding<"balanced" | Record<string, number>>(
       (value) => value === "balanced" || (isObject(value) && Object.values(value).every(isWeight)),
       'weights or "balanced"',
     ),
-    v.transform(copied),
+    copied,
   );
   return v.object({
     kind: v.picklist(Object.keys(PREDICTS) as EstimatorName[]),
-    classes: v.optional(
-      v.pipe(
-        listOf<Label>(isLabel, "labels"),
-        v.transform((labels) => [...labels]),
-      ),
-    ),
+    classes: v.optional(v.pipe(listOf<Label>(isLabel, "labels"), (labels) => [...labels])),
     columns: count,
     anyWidth: v.optional(v.boolean()),
     params: v.object({
@@ -147,7 +135,7 @@ function fileValidator() {
       missing: v.optional(v.picklist(["fill"])),
       classWeight: v.optional(classWeight),
       probability: v.optional(v.boolean()),
-      threshold: v.optional(v.pipe(holding<Threshold>(isThreshold, "a threshold"), v.transform(copied))),
+      threshold: v.optional(v.pipe(holding<Threshold>(isThreshold, "a threshold"), copied)),
       reject: v.optional(finite),
       falseAlarms: v.optional(finite),
       coverage: v.optional(finite),

@@ -1,4 +1,4 @@
-import { SvmError, type SvmErrorDetails, show } from "../common/errors.ts";
+import { invalidData, show } from "../common/errors.ts";
 import { allocateFloats, checkLimit, limits } from "../common/limits.ts";
 import type { FlatMatrix, MatrixInput, SparseMatrix } from "../common/types.ts";
 import type { Floats, Matrix } from "../engine/native.ts";
@@ -22,10 +22,6 @@ export interface MatrixSource {
 /** The value to put in a gap of a column. Without one, a gap is an error. */
 export type GapFiller = (column: number) => number;
 
-function invalid(message: string, details?: SvmErrorDetails): SvmError {
-  return new SvmError("invalid-data", message, details);
-}
-
 /** What stands for a cell that is not a finite number, if anything may. */
 function mendCell(value: unknown, row: number, column: number, fill?: GapFiller): number {
   // JSON writes NaN as null.
@@ -37,7 +33,7 @@ function mendCell(value: unknown, row: number, column: number, fill?: GapFiller)
       ? "Replace it, or drop the row."
       : "Convert it to a number first.";
   const reason = `X has ${show(value)} in row ${row}, column ${column}, where a finite number must be.`;
-  throw invalid(reason, { remedy, row, column });
+  throw invalidData(reason, { remedy, row, column });
 }
 
 const isFloats = (list: unknown): list is Floats =>
@@ -94,7 +90,9 @@ function openRows(X: readonly unknown[], fill?: GapFiller): MatrixSource {
     const cells = X[row];
     if (isList(cells)) return cells;
     const remedy = REMEDIES[cells === null ? "" : typeof cells] ?? "";
-    throw invalid(`Row ${row} of X is ${show(cells)}, but must be an array of numbers.${remedy}`, { row });
+    throw invalidData(`Row ${row} of X is ${show(cells)}, but must be an array of numbers.${remedy}`, {
+      row,
+    });
   };
   const columns = X.length ? rowAt(0).length : 0;
   // What fills a gap needs double precision.
@@ -104,7 +102,7 @@ function openRows(X: readonly unknown[], fill?: GapFiller): MatrixSource {
     for (let row = from; row < to; row++) {
       const cells = rowAt(row);
       if (cells.length !== columns)
-        throw invalid(`Row ${row} of X has length ${cells.length}, but row 0 has length ${columns}.`, {
+        throw invalidData(`Row ${row} of X has length ${cells.length}, but row 0 has length ${columns}.`, {
           row,
         });
       const at = (row - from) * columns;
@@ -120,7 +118,7 @@ function openRows(X: readonly unknown[], fill?: GapFiller): MatrixSource {
 
 function openFlat({ data, columns }: FlatMatrix, fill?: GapFiller, unchecked?: boolean): MatrixSource {
   if (data.length % columns)
-    throw invalid(`X.data has ${data.length} values, which is not a whole number of rows of ${columns}.`);
+    throw invalidData(`X.data has ${data.length} values, which is not a whole number of rows of ${columns}.`);
   const read: MatrixSource["read"] = (from, to, room) => {
     const [start, count] = [from * columns, (to - from) * columns];
     const given = isFloats(data) && data.subarray(start, start + count);
@@ -169,15 +167,18 @@ function isTidy(indptr: Int32Array, indices: Int32Array, columns: number): boole
 function openSparse(X: SparseMatrix, fill?: GapFiller, unchecked?: boolean): MatrixSource {
   const { indptr: starts, indices: places, data, columns } = X;
   if (!isList(starts) || !isList(places) || places.length !== data.length)
-    throw invalid("A sparse X needs the arrays indptr, indices and data, the last two of one length.");
+    throw invalidData("A sparse X needs the arrays indptr, indices and data, the last two of one length.");
   const rows = starts.length - 1;
   const badStarts = `X.indptr must rise from 0 to ${data.length}, the number of entries`;
-  if (starts[0] !== 0 || starts[rows] !== data.length) throw invalid(`${badStarts}.`);
+  if (starts[0] !== 0 || starts[rows] !== data.length) throw invalidData(`${badStarts}.`);
   for (let row = 0; row < rows; row++)
     if (!isCount(starts[row + 1]) || starts[row + 1] < starts[row])
-      throw invalid(`${badStarts}, but row ${row} runs from ${starts[row]} to ${show(starts[row + 1])}.`, {
-        row,
-      });
+      throw invalidData(
+        `${badStarts}, but row ${row} runs from ${starts[row]} to ${show(starts[row + 1])}.`,
+        {
+          row,
+        },
+      );
 
   const read: MatrixSource["read"] = (from, to, room) => {
     const [first, last] = [starts[from], starts[to]];
@@ -199,7 +200,7 @@ function openSparse(X: SparseMatrix, fill?: GapFiller, unchecked?: boolean): Mat
       for (let entry = starts[row], end = starts[row + 1]; entry < end; entry++) {
         const column = places[entry];
         if (!isCount(column) || column >= columns)
-          throw invalid(
+          throw invalidData(
             `Row ${row} of X has the index ${show(column)}; indices run from 0 to ${columns - 1}.`,
             { row },
           );
@@ -227,12 +228,12 @@ export function openMatrix(X: MatrixInput, fill?: GapFiller, unchecked?: boolean
   let source: MatrixSource;
   if (Array.isArray(X)) source = openRows(X, fill);
   else if (typeof X !== "object" || X === null || !("data" in X) || !isList(X.data))
-    throw invalid(
+    throw invalidData(
       `X must be an array of rows, { data, columns } or { indptr, indices, data, columns }, not ${show(X)}.`,
       { remedy: "For one text or record, write [text] or [record]." },
     );
   else if (!isCount(X.columns) || X.columns < 1)
-    throw invalid(`X.columns must be a whole number from 1, not ${show(X.columns)}.`);
+    throw invalidData(`X.columns must be a whole number from 1, not ${show(X.columns)}.`);
   else
     source =
       "indptr" in X || "indices" in X

@@ -18,7 +18,7 @@ export const SIGNAL: Rule = [
 export const WORKERS: Rule = [v.union([wholeFrom(0), v.literal(Infinity)]), "a whole number from 0"];
 export const BOOLEAN: Rule = [v.boolean(), "true or false"];
 export const WEIGHTS: Rule = [v.custom(isList), "an array with a weight for each row"];
-export const SEED: Rule = [v.pipe(v.number(), v.safeInteger()), "a whole number"];
+export const SEED: Rule = [v.number(Number.isSafeInteger), "a whole number"];
 
 /** What other libraries call our options, in lower case and without underscores. */
 const OTHER_NAMES: Readonly<Record<string, string>> = {

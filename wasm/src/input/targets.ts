@@ -1,4 +1,4 @@
-import { SvmError, show } from "../common/errors.ts";
+import { invalidData, show } from "../common/errors.ts";
 import type { Label } from "../common/types.ts";
 import { invalidOption } from "./options.ts";
 import { isList, isWeight } from "./values.ts";
@@ -17,10 +17,7 @@ const showLength = (list: unknown): string =>
 
 function checkLength(list: unknown, rows: number, name: string): asserts list is ArrayLike<unknown> {
   if (isList(list) && list.length === rows) return;
-  throw new SvmError(
-    "invalid-data",
-    `${name} ${showLength(list)}, but needs a value for each of the ${rows} rows.`,
-  );
+  throw invalidData(`${name} ${showLength(list)}, but needs a value for each of the ${rows} rows.`);
 }
 
 /** Checks that y has a label for each row, all of the type of `example`. A `null` passes where a model may give none. */
@@ -40,7 +37,7 @@ export function checkLabels(
     const rule = isLabel(label)
       ? `the labels are ${type}s, such as ${show(example ?? y[0])}. Use one type`
       : "a label must be a finite number, a string or a boolean";
-    throw new SvmError("invalid-data", `${name} has ${show(label)} in row ${row}, but ${rule}.`, { row });
+    throw invalidData(`${name} has ${show(label)} in row ${row}, but ${rule}.`, { row });
   }
   return y as ArrayLike<Label>;
 }
@@ -54,7 +51,7 @@ export function checkTags(y: unknown, rows: number, example?: Label): readonly (
     first ??= tags?.[0];
     if (Array.isArray(tags) && tags.every((tag) => isLabel(tag) && typeof tag === typeof first)) continue;
     const reason = `y has ${show(tags)} in row ${row}, but with tags each row needs an array of labels of one type.`;
-    throw new SvmError("invalid-data", reason, { row });
+    throw invalidData(reason, { row });
   }
   return lists;
 }
@@ -69,11 +66,7 @@ export function readNumbers(list: unknown, rows: number, name: string): Float64A
   for (let row = 0; row < rows; row++) {
     const value = list[row];
     if (!Number.isFinite(value))
-      throw new SvmError(
-        "invalid-data",
-        `${name} has ${show(value)} in row ${row}, where a finite number must be.`,
-        { row },
-      );
+      throw invalidData(`${name} has ${show(value)} in row ${row}, where a finite number must be.`, { row });
     numbers[row] = value as number;
   }
   return numbers;

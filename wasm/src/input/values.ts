@@ -8,10 +8,10 @@ export const REGRESSION_LOSSES = ["epsilon-insensitive", "squared-epsilon-insens
 export const PENALTIES = ["l2", "l1"] as const;
 export const MOST_DEGREE = 1000;
 
-export const finite = /* @__PURE__ */ v.pipe(/* @__PURE__ */ v.number(), /* @__PURE__ */ v.finite());
-export const nonNegative = /* @__PURE__ */ v.pipe(finite, /* @__PURE__ */ v.minValue(0));
-export const positive = /* @__PURE__ */ v.pipe(finite, /* @__PURE__ */ v.gtValue(0));
-export const wholeFrom = (least: number) => v.pipe(v.number(), v.integer(), v.minValue(least));
+export const finite = /* @__PURE__ */ v.number(Number.isFinite);
+export const nonNegative = /* @__PURE__ */ v.number((value) => value >= 0 && value < Infinity);
+export const positive = /* @__PURE__ */ v.number((value) => value > 0 && value < Infinity);
+export const wholeFrom = (least: number) => v.number((value) => Number.isInteger(value) && value >= least);
 
 /** Plain tests, for the loops over rows and cells, where a schema would take most of the time. */
 export const isCount = (value: unknown): value is number => Number.isInteger(value) && (value as number) >= 0;

@@ -24,10 +24,6 @@ const rules = (): Record<keyof LibsvmModelOptions, Rule> => ({
   zeroBased: BOOLEAN,
 });
 
-function badOption(option: string, rule: string): never {
-  throw invalidOption(option, `${option} ${rule}.`);
-}
-
 function parseVector(lines: Lines, coefCount: number, firstIndex: number): Vector {
   const words = lines.next();
   if (!words.length) lines.fail("as many support vectors as total_sv says");
@@ -54,7 +50,8 @@ function unscaled(vectors: Vector[], { columns }: Range): Pick<Vector, "indices"
     indices.forEach((column, i) => {
       const [center, factor] = columns.get(column) ?? [0, 0];
       if (factor) row.set(column, values[i] / factor + center);
-      else if (values[i]) badOption("range", "lacks a column that the model uses: it is another model's");
+      else if (values[i])
+        throw invalidOption("range", "range lacks a column that the model uses: it is another model's.");
     });
     const entries = [...row].sort((a, b) => a[0] - b[0]);
     return { indices: entries.map(([column]) => column), values: entries.map(([, value]) => value) };
@@ -96,7 +93,8 @@ export function parseLibsvmModel(text: string, options?: LibsvmModelOptions): Mo
   const { kind, kernel, degree, gamma, coef0 } = header;
   const precomputed = kernel === "precomputed";
   const firstIndex = zeroBased || precomputed ? 0 : 1;
-  if (precomputed && rangeText !== undefined) badOption("range", "does not apply to a precomputed kernel");
+  if (precomputed && rangeText !== undefined)
+    throw invalidOption("range", "range does not apply to a precomputed kernel.");
   const range = rangeText === undefined ? undefined : parseRange(rangeText, firstIndex);
 
   const { classes, ranks } = readClasses(lines, header.labels, labels);
@@ -124,9 +122,9 @@ export function parseLibsvmModel(text: string, options?: LibsvmModelOptions): Mo
   for (const column of range?.columns.keys() ?? []) columns = Math.max(columns, column + 1);
   checkLimit(columns, limits.columns, "columns", "Renumber them.");
   if (range && zeroBased && !range.columns.has(0) && vectors.some(({ indices }) => indices[0] === 0))
-    badOption(
+    throw invalidOption(
       "range",
-      'lacks index 0, which svm-scale scales but never saves. Add the line "0 MIN MAX" to its end, with the least and the greatest value of that index in the training file',
+      'range lacks index 0, which svm-scale scales but never saves. Add the line "0 MIN MAX" to its end, with the least and the greatest value of that index in the training file.',
     );
 
   const scaling = range && { center: new Float64Array(columns), factor: new Float64Array(columns) };

@@ -1,8 +1,8 @@
-import { SvmError } from "../common/errors.ts";
+import { unsupported } from "../common/errors.ts";
 import type { ModelData } from "../prediction/model-data.ts";
 
 export function cannotHold(part: string, remedy = "Use toBytes()."): never {
-  throw new SvmError("unsupported", `This format cannot hold ${part}.`, { remedy });
+  throw unsupported(`This format cannot hold ${part}.`, remedy);
 }
 
 /** Refuses the ways to decide that neither program has, since the file would give other labels. */

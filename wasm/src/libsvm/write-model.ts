@@ -1,6 +1,6 @@
 import { isLinear } from "../common/kinds.ts";
 import type { Scaling } from "../engine/native.ts";
-import { usePredictor } from "../prediction/evaluate.ts";
+import { hyperplane } from "../prediction/evaluate.ts";
 import { classPairs, type ModelData, pairNumber } from "../prediction/model-data.ts";
 import {
   checkFileValues,
@@ -24,14 +24,11 @@ function scaled(entries: [number, number][], { center, factor }: Scaling, shifte
 /** LIBSVM sums over support vectors. Where a machine has weights, that sum is lost or cancels, so w is its one vector. */
 function asRows(data: ModelData): ModelData {
   if (!data.machines.some(({ weights }) => weights)) return data;
-  const {
-    columns,
-    machines: { length: rows },
-  } = data;
+  const [columns, rows] = [data.columns, data.machines.length];
   checkFileValues(rows * columns);
   const values = new Float64Array(rows * columns);
   const machines = data.machines.map((_, machine) => {
-    const { coef, intercept } = usePredictor(data, (predictor) => predictor.linearForm(machine));
+    const { coef, intercept } = hyperplane(data, machine);
     values.set(coef, machine * columns);
     return { support: Int32Array.of(machine), coef: Float64Array.of(1), intercept };
   });

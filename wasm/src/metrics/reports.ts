@@ -1,6 +1,6 @@
 /** scikit-learn's metrics, for the caller's own labels. */
 
-import { SvmError, show } from "../common/errors.ts";
+import { invalidData, SvmError, show } from "../common/errors.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 import type { Label } from "../common/types.ts";
 import * as v from "../common/validators.ts";
@@ -43,15 +43,9 @@ export interface ClassificationReport<L extends Label = Label> {
 }
 
 const label = v.custom(isLabel);
+const areDistinct = (list: unknown[]): boolean => list.length > 0 && new Set(list).size === list.length;
 const CLASS_RULES: Rules = {
-  labels: [
-    v.pipe(
-      v.array(label),
-      v.nonEmpty(),
-      v.check((list) => new Set(list).size === list.length),
-    ),
-    "an array of distinct labels",
-  ],
+  labels: [v.pipe(v.array(label), v.check(areDistinct)), "an array of distinct labels"],
 };
 const ROC_RULES: Rules = { posLabel: [label, "a label"] };
 const UNSEEN: ClassMetrics = { precision: 0, recall: 0, f1: 0, support: 0 };
@@ -64,8 +58,7 @@ function readCall<Options extends MetricOptions>(
 ) {
   const given = checkOptions<Options>(options, { ...rules, sampleWeight: WEIGHTS }, owner);
   if (!isList(yTrue) || !yTrue.length)
-    throw new SvmError(
-      "invalid-data",
+    throw invalidData(
       `${owner} needs an array with at least one row as yTrue, not ${isList(yTrue) ? "an empty one" : show(yTrue)}.`,
     );
   return { ...given, rows: yTrue.length, weights: readSampleWeight(given.sampleWeight, yTrue.length) };

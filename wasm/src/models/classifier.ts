@@ -1,12 +1,11 @@
-import { SvmError, show } from "../common/errors.ts";
+import { invalidData, show, unsupported } from "../common/errors.ts";
 import type { Input, Label, Params, PredictOptions } from "../common/types.ts";
 import { checkLabels, checkTags, listLabels } from "../input/targets.ts";
 import { accuracy, microF1 } from "../metrics/scores.ts";
 import { answer, classScores, onlyMachine, predictClass, predictProba } from "../prediction/answers.ts";
 import { hyperplane, nativeKernel, usePredictor } from "../prediction/evaluate.ts";
 import { answerAsync } from "../prediction/evaluate-async.ts";
-import { perModel } from "../prediction/memo.ts";
-import { pairNumber } from "../prediction/model-data.ts";
+import { pairNumber, perModel } from "../prediction/model-data.ts";
 import { pairData } from "../prediction/support.ts";
 import { BaseModel, dataOf, notImported, wrap } from "./model.ts";
 import { scoredRows } from "./scoring.ts";
@@ -85,10 +84,7 @@ export abstract class Classifier<L extends Label, Answer = L> extends BaseModel 
   weightsOf(label: L): { coef: Float64Array; intercept: number } {
     const [data, number] = [dataOf(this), this.classes.indexOf(label)];
     if (number < 0)
-      throw new SvmError(
-        "invalid-data",
-        `weightsOf needs one of ${listLabels(this.classes)}, not ${show(label)}.`,
-      );
+      throw invalidData(`weightsOf needs one of ${listLabels(this.classes)}, not ${show(label)}.`);
     if (data.oneVsRest && data.params.kernel === "linear") return hyperplane(data, number);
     const sign = number ? 1 : -1;
     return { coef: this.coef.map((weight) => sign * weight + 0), intercept: sign * this.intercept + 0 };
@@ -100,13 +96,9 @@ export abstract class Classifier<L extends Label, Answer = L> extends BaseModel 
     const [first, second] = [a, b].map((label) => this.classes.indexOf(label)).sort((i, j) => i - j);
     if (first < 0 || first === second) {
       const given = `not ${show(a)} and ${show(b)}`;
-      throw new SvmError(
-        "invalid-data",
-        `pair needs two different classes out of ${listLabels(this.classes)}, ${given}.`,
-      );
+      throw invalidData(`pair needs two different classes out of ${listLabels(this.classes)}, ${given}.`);
     }
-    if (data.oneVsRest)
-      throw new SvmError("unsupported", "This model has no pairs: it sets each class against the rest.");
+    if (data.oneVsRest) throw unsupported("This model has no pairs: it sets each class against the rest.");
     if (this.classes.length === 2) return this;
     const [number, known] = [pairNumber(first, second, this.classes.length), knownPairs(data)];
     if (!known.has(number))

@@ -1,4 +1,4 @@
-import { SvmError } from "../common/errors.ts";
+import { unsupported } from "../common/errors.ts";
 import type { Schema } from "../common/schema.ts";
 import type {
   EstimatorName,
@@ -12,13 +12,13 @@ import type {
 import { writeBytes } from "../formats/bytes.ts";
 import { type ModelJson, writeJson } from "../formats/json.ts";
 import { plain, plainMatrix } from "../input/rows.ts";
-import { type LibsvmFiles, writeLibsvmModel } from "../libsvm/index.ts";
+import type { LibsvmFiles } from "../libsvm/format.ts";
+import { writeLibsvmModel } from "../libsvm/write-model.ts";
 import { answer, decisionFunction, deepFreeze, fieldsOf, onlyMachine } from "../prediction/answers.ts";
 import { linearForm } from "../prediction/evaluate.ts";
 import { answerAsync } from "../prediction/evaluate-async.ts";
 import { kernelMatrix } from "../prediction/kernel-matrix.ts";
-import { perModel } from "../prediction/memo.ts";
-import { type ModelData, withRows } from "../prediction/model-data.ts";
+import { type ModelData, perModel, withRows } from "../prediction/model-data.ts";
 
 const contents = new WeakMap<object, ModelData>();
 
@@ -30,7 +30,7 @@ export function findData(model: unknown): ModelData | undefined {
 export function dataOf(model: BaseModel): ModelData {
   const data = findData(model);
   if (data) return data;
-  throw new SvmError("unsupported", "Call this member on the model itself, as in (X) => model.predict(X).");
+  throw unsupported("Call this member on the model itself, as in (X) => model.predict(X).");
 }
 
 /** The one way in which a model comes to be. `prototype` is that of its estimator. */
@@ -41,8 +41,7 @@ export function wrap<Model extends BaseModel>(prototype: Model, data: ModelData)
 }
 
 export function notImported(member: string): never {
-  throw new SvmError(
-    "unsupported",
+  throw unsupported(
     `${member} needs a model that was fitted here. An imported one has no record of its training.`,
   );
 }
@@ -81,8 +80,7 @@ export abstract class BaseModel {
   declare readonly schema?: Schema;
 
   protected constructor() {
-    throw new SvmError(
-      "unsupported",
+    throw unsupported(
       "There is no unfitted model. Call fit on the class, as in await SVC.fit(X, y, options).",
     );
   }
@@ -115,10 +113,7 @@ export abstract class BaseModel {
   /** The rows that `support` names, in the caller's units: CSR if X was. */
   get supportVectors(): readonly (readonly number[])[] | SparseMatrix {
     if (this.params.kernel === "precomputed")
-      throw new SvmError(
-        "unsupported",
-        "A precomputed kernel never shows the rows. Use support for their numbers.",
-      );
+      throw unsupported("A precomputed kernel never shows the rows. Use support for their numbers.");
     return frozenRows(dataOf(this)) as number[][] | SparseMatrix;
   }
 
@@ -134,10 +129,7 @@ export abstract class BaseModel {
   get coef(): Float64Array {
     onlyMachine(dataOf(this), "coef");
     if (this.params.kernel === "linear") return linearForm(dataOf(this)).coef.slice();
-    throw new SvmError(
-      "unsupported",
-      "coef exists only for the linear kernel. Use dualCoef and supportVectors.",
-    );
+    throw unsupported("coef exists only for the linear kernel. Use dualCoef and supportVectors.");
   }
 
   /** The constant term of f: for the linear kernel, in the caller's units. Not for more than two classes. */

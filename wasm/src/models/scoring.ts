@@ -1,4 +1,4 @@
-import { SvmError } from "../common/errors.ts";
+import { invalidData } from "../common/errors.ts";
 import { readSampleWeight } from "../input/targets.ts";
 import { isList } from "../input/values.ts";
 import type { ModelData } from "../prediction/model-data.ts";
@@ -11,12 +11,11 @@ export function scoredRows<Target>(
   sampleWeight: ArrayLike<number> | undefined,
 ): { truth: ArrayLike<Target>; weights?: Float64Array } {
   const rows = predicted.length;
-  if (!rows) throw new SvmError("invalid-data", "X has no rows, so there is nothing to score.");
+  if (!rows) throw invalidData("X has no rows, so there is nothing to score.");
   const given = readSampleWeight(sampleWeight, rows);
   if (!(fill || schema) || !isList(y) || y.length !== rows) return { truth: y, weights: given };
   const weights = new Float64Array(rows).map((_, row) => (Number.isNaN(y[row]) ? 0 : (given?.[row] ?? 1)));
-  if (!weights.some(Boolean))
-    throw new SvmError("invalid-data", "y is NaN in every row, so there is nothing to score.");
+  if (!weights.some(Boolean)) throw invalidData("y is NaN in every row, so there is nothing to score.");
   return {
     truth: Array.from(y, (target, row) =>
       Number.isNaN(target) ? (predicted[row] ?? (classes?.[0] as Target)) : target,

@@ -1,5 +1,5 @@
 /** What a model says of some rows. The estimators' classes and `widemargin/predict` both answer with these. */
-import { SvmError } from "../common/errors.ts";
+import { unsupported } from "../common/errors.ts";
 import type { Input, Label } from "../common/types.ts";
 import type { PredictorOutput } from "../engine/native.ts";
 import { plain, plainRows } from "../input/rows.ts";
@@ -21,10 +21,9 @@ export const fieldsOf = ({ kind, columns, classes, params, schema }: ModelData) 
 export function onlyMachine(data: ModelData, member: string): Machine {
   if (data.machines.length === 1 && !data.multilabel) return data.machines[0];
   const remedy = `Use classScores(X)${data.oneVsRest ? ", or weightsOf(label)" : ", or pair(a, b) for the model of two of them"}.`;
-  throw new SvmError(
-    "unsupported",
+  throw unsupported(
     `${member} is for two classes, and this model has ${data.multilabel ? "tags" : data.classes?.length}.`,
-    { remedy },
+    remedy,
   );
 }
 
@@ -69,22 +68,13 @@ export const decisions: Question<Float64Array> = {
     if (!classes || tieOrder || cutoffs) return "decisionValues";
     return multilabel || rejectBelow !== undefined ? "classScores" : "classify";
   },
-  read(
-    values,
-    {
-      classes,
-      tieOrder,
-      cutoffs = classes ? undefined : Float64Array.of(0),
-      multilabel,
-      sigmoids,
-      rejectBelow,
-    },
-  ) {
+  read(values, { classes, tieOrder, cutoffs, multilabel, sigmoids, rejectBelow }) {
     if (cutoffs) return values.map((f, at) => Number(f >= cutoffs[at % cutoffs.length]));
+    if (!classes) return values.map((f) => Number(f >= 0));
     if (multilabel) return values.map((score) => Number(score > (sigmoids ? 0.5 : 0)));
     if (tieOrder?.length === 2) return values.map((f) => (f ? Number(f > 0) : tieOrder[0]));
     if (!tieOrder && rejectBelow === undefined) return values;
-    return firstLargest(values, [...(tieOrder ?? classes?.keys() ?? [])], rejectBelow);
+    return firstLargest(values, [...(tieOrder ?? classes.keys())], rejectBelow);
   },
 };
 
@@ -127,7 +117,7 @@ export const predictNovelty: Question<(1 | -1)[]> = {
 export const predictInterval: Question<[low: number, high: number][]> = {
   output({ halfWidth }) {
     if (halfWidth !== undefined) return "decisionValues";
-    throw new SvmError("unsupported", "predictInterval needs a model fitted with coverage, such as 0.9.");
+    throw unsupported("predictInterval needs a model fitted with coverage, such as 0.9.");
   },
   read: (values, { halfWidth = 0 }) => plain(values).map((f) => [f - halfWidth, f + halfWidth]),
 };
@@ -146,9 +136,10 @@ export const classScores: Question<number[][]> = {
 export const predictProba: Question<number[][]> = {
   output({ sigmoids }) {
     if (sigmoids) return "probabilities";
-    throw new SvmError("unsupported", "predictProba needs a model fitted with probability: true.", {
-      remedy: "classScores works without.",
-    });
+    throw unsupported(
+      "predictProba needs a model fitted with probability: true.",
+      "classScores works without.",
+    );
   },
   read: perClass,
 };

@@ -1,4 +1,4 @@
-import { SvmError } from "../common/errors.ts";
+import { invalidData, SvmError } from "../common/errors.ts";
 import { allocate } from "../common/limits.ts";
 import type { Input, MatrixInput, Params } from "../common/types.ts";
 import type {
@@ -16,8 +16,7 @@ import { openFeatures } from "../features/input.ts";
 import { countFinite, type GapFiller, type MatrixSource, openMatrix } from "../input/matrix.ts";
 import { denseRow, rowsFrom, selectRows, widen } from "../input/rows.ts";
 import { kernelRows, kernelValues } from "./kernel-function.ts";
-import { perModel } from "./memo.ts";
-import { type Machine, type ModelData, summedWeights, supportCount } from "./model-data.ts";
+import { type Machine, type ModelData, perModel, summedWeights, supportCount } from "./model-data.ts";
 
 /** Input goes to C++ about this many numbers at a time, so that no input grows the heap. */
 const CHUNK_VALUES = 2 ** 18;
@@ -76,10 +75,7 @@ export function modelForWidth(data: ModelData, columns: number): ModelData {
   if (columns === data.columns) return data;
   if (!data.anyWidth) {
     const meaning = data.params.kernel === "precomputed" ? ", a kernel value for each training row" : "";
-    throw new SvmError(
-      "invalid-data",
-      `X has ${columns} columns, but the model takes ${data.columns}${meaning}.`,
-    );
+    throw invalidData(`X has ${columns} columns, but the model takes ${data.columns}${meaning}.`);
   }
   if (columns < data.columns) return data;
   const last = lastWidened(data);

@@ -1,4 +1,4 @@
-import { SvmError } from "../common/errors.ts";
+import { unsupported } from "../common/errors.ts";
 import { isLinear } from "../common/kinds.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 import type { MatrixInput } from "../common/types.ts";
@@ -40,8 +40,7 @@ function valuesAgainst(
 
 export function kernelMatrix(model: ModelData, first: MatrixInput, second: MatrixInput): Float64Array {
   const { kernel } = model.params;
-  if (kernel === "precomputed")
-    throw new SvmError("unsupported", "A precomputed kernel has no formula to evaluate.");
+  if (kernel === "precomputed") throw unsupported("A precomputed kernel has no formula to evaluate.");
   const [X, Z] = [first, second].map((rows) => readMatrix(rows, fillerOf(model)));
   if (!X.rows || !Z.rows) return new Float64Array();
   checkLimit(

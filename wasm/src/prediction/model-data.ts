@@ -1,4 +1,4 @@
-import { SvmError } from "../common/errors.ts";
+import { unsupported } from "../common/errors.ts";
 import { isLinear } from "../common/kinds.ts";
 import type { Schema } from "../common/schema.ts";
 import type { EstimatorName, Label, Params, Summary } from "../common/types.ts";
@@ -92,12 +92,18 @@ export function withRows(data: ModelData, member: string): ModelData {
   const needsNone = (): boolean =>
     !isLinear(data.kind) && !data.machines.some(({ weights }) => weights?.some(Boolean));
   if (supportCount(data) || needsNone()) return data;
-  throw new SvmError(
-    "unsupported",
-    `${member} needs support vectors, and this model keeps only its weights.`,
-  );
+  throw unsupported(`${member} needs support vectors, and this model keeps only its weights.`);
 }
 
 export function supportCount({ training, supportVectors }: ModelData): number {
   return training?.support.length ?? supportVectors.rows;
+}
+
+/** Remembers what `derive` makes of each model, for as long as the model lives. */
+export function perModel<Value>(derive: (data: ModelData) => Value): (data: ModelData) => Value {
+  const known = new WeakMap<ModelData, Value>();
+  return (data) => {
+    if (!known.has(data)) known.set(data, derive(data));
+    return known.get(data) as Value;
+  };
 }

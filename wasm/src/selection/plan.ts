@@ -1,4 +1,4 @@
-import { SvmError, show } from "../common/errors.ts";
+import { invalidData, SvmError, show } from "../common/errors.ts";
 import { PREDICTS } from "../common/kinds.ts";
 import { findEstimator } from "../estimators/model-class.ts";
 import { invalidOption, type Rules, without } from "../input/options.ts";
@@ -39,8 +39,7 @@ function withAnomalies(dataset: Dataset, y: unknown): Pick<Call, "dataset" | "tr
   const labels = Array.from(checkLabels(y, dataset.X.rows, 1));
   const row = labels.findIndex((label) => label !== 1 && label !== -1);
   const rule = "To tune OneClassSVM, y must be 1 for an ordinary row and -1 for an anomaly";
-  if (row >= 0)
-    throw new SvmError("invalid-data", `${rule}, but it has ${show(labels[row])} in row ${row}.`, { row });
+  if (row >= 0) throw invalidData(`${rule}, but it has ${show(labels[row])} in row ${row}.`, { row });
   if (new Set(labels).size < 2) throw new SvmError("single-class", `${rule}, and it needs some of each.`);
   const targets = Float64Array.from(labels, (label) => Number(label === 1));
   const sampleWeight = targets.map((isOrdinary, at) => isOrdinary * (dataset.sampleWeight?.[at] ?? 1));

@@ -90,19 +90,10 @@ const meanArea =
     const table = (probabilities ?? classScores) as Float64Array;
     const areas = (positive: number): number[] => {
       const isPositive = (row: number): boolean => truth[row] === positive;
-      const curve = traceRoc(
-        isPositive,
-        truth.map((_, row) => table[row * classes.length + positive]),
-        weights,
-      );
-      return curve
-        ? [
-            areaOf(
-              curve,
-              meanOf(truth.length, (row) => Number(isPositive(row)), weights),
-            ),
-          ]
-        : [];
+      const scores = truth.map((_, row) => table[row * classes.length + positive]);
+      const curve = traceRoc(isPositive, scores, weights);
+      const share = meanOf(truth.length, (row) => Number(isPositive(row)), weights);
+      return curve ? [areaOf(curve, share)] : [];
     };
     return mean((classes.length === 2 ? [1] : [...classes.keys()]).flatMap(areas));
   };

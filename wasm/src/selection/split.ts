@@ -6,7 +6,7 @@ import { readMatrix } from "../input/matrix.ts";
 import { BOOLEAN, checkOptions, invalidOption, type Rules, SEED } from "../input/options.ts";
 import { plainRows, rowsFrom, rowsWhere, selectRows } from "../input/rows.ts";
 import { checkLabels, checkTags, compareLabels, holdsTags, numberLabels } from "../input/targets.ts";
-import { isList, positive, wholeFrom } from "../input/values.ts";
+import { isList } from "../input/values.ts";
 import { readGroups } from "../training/folding.ts";
 import { placeGroups, shuffledClasses } from "../training/folds.ts";
 
@@ -40,11 +40,9 @@ export interface SplitPart<
   rows: number[];
 }
 
+const isTestSize = (size: number): boolean => size > 0 && (size < 1 || Number.isInteger(size));
 const RULES: Rules = {
-  testSize: [
-    v.union([v.pipe(positive, v.ltValue(1)), wholeFrom(1)]),
-    "a share between 0 and 1, or a number of rows",
-  ],
+  testSize: [v.number(isTestSize), "a share between 0 and 1, or a number of rows"],
   seed: SEED,
   stratify: BOOLEAN,
   shuffle: BOOLEAN,

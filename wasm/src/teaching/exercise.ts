@@ -1,4 +1,4 @@
-import { SvmError } from "../common/errors.ts";
+import { unsupported } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
 import type { MatrixInput } from "../common/types.ts";
 import type { TrainingSpec } from "../engine/native.ts";
@@ -43,8 +43,7 @@ export function readExercise(
   const dataset = readDataset(svc, X, y, settings);
   checkLimit(dataset.X.rows, mostRows, `rows for ${owner}`, "Use fewer, or SVC.fit.");
   if (dataset.classes?.length !== 2)
-    throw new SvmError(
-      "unsupported",
+    throw unsupported(
       `${owner} is for two classes, and y has ${dataset.classes?.length}. Pass the rows of two.`,
     );
   return { dataset, settings };

@@ -1,4 +1,4 @@
-import { SvmError, show } from "../common/errors.ts";
+import { invalidData, show, unsupported } from "../common/errors.ts";
 import type { Label, MatrixInput } from "../common/types.ts";
 import { checkLabels } from "../input/targets.ts";
 import type { Classifier } from "../models/classifier.ts";
@@ -35,20 +35,17 @@ function roleOf(margin: number, tol: number): Role {
 export function inspect(model: Classifier<Label>, X: MatrixInput, y: ArrayLike<Label>): RowReport[] {
   const data = findData(model);
   if (!data?.classes)
-    throw new SvmError(
-      "unsupported",
-      `inspect takes an SVC or NuSVC model, not ${data?.kind ?? show(model)}.`,
-    );
+    throw unsupported(`inspect takes an SVC or NuSVC model, not ${data?.kind ?? show(model)}.`);
   const { coef, support, summary } = onlyMachine(withRows(data, "inspect"), "inspect");
   if (Number.isFinite(data.params.maxSupportVectors) && summary?.status !== "optimal")
-    throw new SvmError("unsupported", "inspect needs multipliers, and an approximate model has none.", {
-      remedy: "Fit without maxSupportVectors.",
-    });
+    throw unsupported(
+      "inspect needs multipliers, and an approximate model has none.",
+      "Fit without maxSupportVectors.",
+    );
   const training = data.training ?? notImported("inspect");
   const f = evaluate(data, X, "decisionValues");
   const same = "inspect needs the X and y that were fitted, in the same order.";
-  if (f.length !== training.rows)
-    throw new SvmError("invalid-data", `X has ${f.length} rows, not ${training.rows}. ${same}`);
+  if (f.length !== training.rows) throw invalidData(`X has ${f.length} rows, not ${training.rows}. ${same}`);
   checkLabels(y, f.length, data.classes[0]);
   const signed = new Float64Array(f.length);
   for (let s = 0; s < support.length; s++) signed[training.support[support[s]]] = coef[s];
@@ -57,7 +54,7 @@ export function inspect(model: Classifier<Label>, X: MatrixInput, y: ArrayLike<L
   for (let row = 0; row < f.length; row++) {
     const t = Number(y[row] === data.classes[1]) - Number(y[row] === data.classes[0]);
     if (signed[row] && Math.sign(signed[row]) !== t)
-      throw new SvmError("invalid-data", `Row ${row} was not labelled ${show(y[row])} in training. ${same}`, {
+      throw invalidData(`Row ${row} was not labelled ${show(y[row])} in training. ${same}`, {
         row,
       });
     if (!t) continue;
