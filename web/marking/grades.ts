@@ -5,7 +5,8 @@ import { asHomework } from "../src/homework/problem.ts";
 import { verdictOn } from "../src/homework/verdict.ts";
 import { samplePoints } from "../src/samples/index.ts";
 import { plainSeed, seedFor, seedNumber } from "../src/samples/random.ts";
-import { controlOf, isSeeded, resolve, type Settings } from "../src/settings/table.ts";
+import { controlOf } from "../src/settings/controls.ts";
+import { isSeeded, resolve, type Settings } from "../src/settings/table.ts";
 import { symbolsOf } from "../src/text/notation.ts";
 import type { Submission } from "./read.ts";
 

@@ -1,8 +1,8 @@
 import { sum } from "d3-array";
 import { html } from "lit";
+import { scroller } from "../../src/theme/fields.ts";
 import { properties } from "../../src/theme/properties.ts";
 import { percent, whole } from "../common/text.ts";
-import { scroller } from "../parts/parts.ts";
 import type { ClassReport } from "../worker/evaluate.ts";
 
 export function confusionMatrix({ classes, model: { confusion } }: ClassReport) {

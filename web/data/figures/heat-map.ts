@@ -1,8 +1,8 @@
 import { html } from "lit";
 import { formatFixed } from "../../src/text/format.ts";
+import { scroller } from "../../src/theme/fields.ts";
 import { properties } from "../../src/theme/properties.ts";
 import type { Cell, Grid, Task } from "../common/types.ts";
-import { scroller } from "../parts/parts.ts";
 
 const power = (value: number) =>
   html`2<span class="visually-hidden"> to the </span><sup>${formatFixed(Math.log2(value), 0)}</sup>`;

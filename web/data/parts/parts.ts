@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { live } from "lit/directives/live.js";
+import { button, scroller } from "../../src/theme/fields.ts";
 import type { Cells, NamedBlob } from "../common/types.ts";
 
 export type Content = TemplateResult | string | typeof nothing;
@@ -22,33 +22,6 @@ export const step = (
     </div>
     <div class="body">${body}</div>
   </section>`;
-
-export function select<Value>(
-  label: Content,
-  options: readonly (readonly [value: Value, text: string, disabled?: boolean])[],
-  current: Value,
-  onChange: (value: Value) => void,
-) {
-  const change = ({ target }: Event) => onChange(options[(target as HTMLSelectElement).selectedIndex][0]);
-  return html`<label class="field">
-    <span>${label}</span>
-    <select @change=${change}>
-      ${options.map(
-        ([value, text, disabled]) =>
-          html`<option .selected=${live(value === current)} ?disabled=${disabled}>${text}</option>`,
-      )}
-    </select>
-  </label>`;
-}
-
-export const checkbox = (label: Content, checked: boolean, onChange: (checked: boolean) => void) =>
-  html`<label class="check">
-    <input type="checkbox" .checked=${live(checked)} @change=${({ target }: Event) => onChange((target as HTMLInputElement).checked)} />
-    <span>${label}</span>
-  </label>`;
-
-export const button = (label: Content, onClick: () => void, kind = "") =>
-  html`<button type="button" class=${kind} @click=${onClick}>${label}</button>`;
 
 export function fileButton(label: string, onFiles: (files: NamedBlob[]) => void, kind = "") {
   const change = ({ target }: Event) => {
@@ -118,10 +91,6 @@ export const progress = (text: string, fraction: number | undefined, onCancel: (
 
 export const notes = (sentences: readonly string[]) =>
   sentences.length > 0 ? html`<p class="note">${sentences.join(" ")}</p>` : nothing;
-
-/** Wide content scrolls by itself, and so must take the keyboard. */
-export const scroller = (label: string, content: TemplateResult) =>
-  html`<div class="scroller" role="group" aria-label=${label} tabindex="0">${content}</div>`;
 
 export function cellTable(
   label: string,

@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
+import { button, select } from "../../src/theme/fields.ts";
 import type { Layout, Problem, Repairs, Sheets } from "../common/types.ts";
-import { button, type Content, select } from "./parts.ts";
+import type { Content } from "./parts.ts";
 
 const MOST_QUESTIONS = 6;
 const AUTOMATIC = [undefined, "Work it out"] as const;

@@ -16,13 +16,10 @@ function generate(header: string, rows: number, draw: (random: Random, row: numb
   return `${[header, ...lines].join("\n")}\n`;
 }
 
-const pick = <Item>(random: Random, items: readonly Item[]) =>
-  items[Math.floor(random.uniform(0, items.length))];
-
 /** A loaf rises within a slanted window of warmth and time, which no straight line describes. */
 function loaf(random: Random, row: number) {
   const [warmth, time, water, salt] = [random.normal(), random.normal(), random.normal(), random.normal()];
-  const [flour, lift] = pick(random, [
+  const [flour, lift] = random.pick([
     ["white", 0.4],
     ["wholemeal", 0],
     ["rye", -0.4],
@@ -43,7 +40,7 @@ function flat(random: Random, row: number) {
   const area = Math.round(25 + 110 * random.uniform() ** 1.5);
   const distance = random.uniform(0.3, 15);
   const built = Math.round(random.uniform(1900, 2020));
-  const [condition, factor] = pick(random, [
+  const [condition, factor] = random.pick([
     ["worn", 0.9],
     ["good", 1],
     ["renovated", 1.12],

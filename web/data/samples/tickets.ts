@@ -31,10 +31,9 @@ const ENDING =
   "{Please help.|Thanks.|Can someone look at this today?|This is the second time.|I have been a customer for years.}";
 
 /** A quarter of the messages bring up a second problem, which may be another team's. */
-export function ticket(random: Random, row: number) {
-  const pick = <Item>(items: readonly Item[]) => items[Math.floor(random.uniform(0, items.length))];
+export function ticket({ pick, uniform }: Random, row: number) {
   const team = pick(TEAMS);
-  const aside = random.uniform() < 0.25 ? `, {and|and also} ${pick(PROBLEMS[pick(TEAMS)])}` : "";
+  const aside = uniform() < 0.25 ? `, {and|and also} ${pick(PROBLEMS[pick(TEAMS)])}` : "";
   const template = `${GREETING} ${pick(PROBLEMS[team])}${aside}. ${ENDING}`;
   return [
     `T-${2001 + row}`,

@@ -1,8 +1,10 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { version } from "../../../package.json";
+import { copyText } from "../../src/site/download.ts";
+import { button, scroller } from "../../src/theme/fields.ts";
 import { rowsFileName } from "../common/text.ts";
-import { button, type Content, scroller, step } from "../parts/parts.ts";
+import { type Content, step } from "../parts/parts.ts";
 import { notice } from "../parts/remedies.ts";
 import type { Result, Session } from "../state/session.ts";
 import { javaScriptSnippet, pythonSnippet } from "./snippets.ts";
@@ -20,15 +22,12 @@ const highlighted = (code: string) =>
 function listing(session: Session, title: string, code: string, how: Content) {
   const copy = async ({ currentTarget }: Event) => {
     const trigger = currentTarget as HTMLElement;
-    try {
-      await navigator.clipboard.writeText(code);
-      session.host.announce(`Copied the ${title} code.`);
-      trigger.classList.add("done");
-      setTimeout(() => trigger.classList.remove("done"), 2000);
-    } catch {
-      // Pages on plain HTTP have no clipboard, so the code is made ready to copy by hand.
-      getSelection()?.selectAllChildren(trigger.closest(".listing")?.querySelector("code") as Node);
-    }
+    // Failing that, the code is made ready to copy by hand.
+    if (!(await copyText(code)))
+      return getSelection()?.selectAllChildren(trigger.closest(".listing")?.querySelector("code") as Node);
+    session.host.announce(`Copied the ${title} code.`);
+    trigger.classList.add("done");
+    setTimeout(() => trigger.classList.remove("done"), 2000);
   };
   return html`<div class="listing stack">
     <div class="row">

@@ -1,10 +1,11 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { formatCount } from "../../src/text/format.ts";
+import { button, checkbox, select } from "../../src/theme/fields.ts";
 import { doubtAbout, featuresOf, hasFreeText, holdsAmounts, inferTask } from "../common/choices.ts";
 import { amount, describeDropped, listOf, whole } from "../common/text.ts";
 import type { Choices, Column, Overview, Problem, Repairs, Selection, Table, Task } from "../common/types.ts";
-import { button, checkbox, notes, select, step } from "../parts/parts.ts";
+import { notes, step } from "../parts/parts.ts";
 import { layoutRemedy, notice, questionsOf, repairButtons } from "../parts/remedies.ts";
 import type { Session } from "../state/session.ts";
 

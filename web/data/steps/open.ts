@@ -1,9 +1,10 @@
 import { html, nothing } from "lit";
 import { download } from "../../src/site/download.ts";
 import { formatCount } from "../../src/text/format.ts";
+import { button } from "../../src/theme/fields.ts";
 import { isPasted } from "../common/text.ts";
 import type { Selection } from "../common/types.ts";
-import { button, cellTable, fileButton, notes, pasteBox, progress, step } from "../parts/parts.ts";
+import { cellTable, fileButton, notes, pasteBox, progress, step } from "../parts/parts.ts";
 import { layoutFields, layoutRemedy, notice, sheetField } from "../parts/remedies.ts";
 import { type Sample, samples } from "../samples/index.ts";
 import type { Session } from "../state/session.ts";

@@ -1,8 +1,9 @@
 import { html, nothing } from "lit";
 import { formatCount } from "../../src/text/format.ts";
+import { select } from "../../src/theme/fields.ts";
 import { amount, dateOf, percent, whole } from "../common/text.ts";
 import { slicePlot } from "../figures/slice-plot.ts";
-import { cellTable, figure, select } from "../parts/parts.ts";
+import { cellTable, figure } from "../parts/parts.ts";
 import { notice } from "../parts/remedies.ts";
 import type { Result } from "../state/session.ts";
 import type { Slice, Slicer } from "../state/slicer.ts";

@@ -1,11 +1,12 @@
 import { html, nothing } from "lit";
 import { formatFixed } from "../../src/text/format.ts";
+import { checkbox, select } from "../../src/theme/fields.ts";
 import { hasFreeText } from "../common/choices.ts";
 import { FOLDS, needsScaling, type Recipe, recipeFor } from "../common/recipe.ts";
 import { amount, percent, whole } from "../common/text.ts";
 import type { Selection } from "../common/types.ts";
 import { heatMap } from "../figures/heat-map.ts";
-import { checkbox, figure, progress, select, step } from "../parts/parts.ts";
+import { figure, progress, step } from "../parts/parts.ts";
 import { notice } from "../parts/remedies.ts";
 import { headline, type Result, type Run, type Session } from "../state/session.ts";
 

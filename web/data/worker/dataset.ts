@@ -1,8 +1,8 @@
-import { ascending, extent, rollups } from "d3-array";
+import { extent, sort } from "d3-array";
 import { readCsv, readLibsvm, type Schema } from "widemargin/data";
 import { csvOptions } from "../common/choices.ts";
 import type { Label, Lines, Overview, Selection } from "../common/types.ts";
-import { columnCount, type Matrix } from "./matrix.ts";
+import { columnCount, countsOf, type Matrix } from "./matrix.ts";
 
 export const FEWEST_ROWS = 10;
 /** One may be held out and one may be in a fold, and a third is left to learn from. */
@@ -52,15 +52,8 @@ export async function datasetOf(selection: Selection): Promise<Dataset> {
   return cached.dataset;
 }
 
-export function countClasses(y: readonly Label[]): Overview["classes"] {
-  return rollups(
-    y,
-    (rows) => rows.length,
-    (label) => label,
-  )
-    .sort(([a], [b]) => ascending(a, b))
-    .map(([label, count]) => ({ label, count }));
-}
+export const countClasses = (y: readonly Label[]): Overview["classes"] =>
+  sort(countsOf(y), ([label]) => label).map(([label, count]) => ({ label, count }));
 
 export function checkRows(rows: number): void {
   if (rows >= FEWEST_ROWS) return;

@@ -1,9 +1,9 @@
-import { permute, range, rollup, sort } from "d3-array";
+import { permute, range, sort } from "d3-array";
 import { type LinearSVC, type LinearSVR, permutationImportance, type SVC, type SVR } from "widemargin";
 import { SEED } from "../common/recipe.ts";
-import type { Label } from "../common/types.ts";
+import type { Label, ModelCard } from "../common/types.ts";
 import type { Rows } from "./dataset.ts";
-import { pickRows, sourcesOf, thin } from "./matrix.ts";
+import { countsOf, pickRows, sourcesOf, thin } from "./matrix.ts";
 
 export type Fitted = SVC<Label> | SVR | LinearSVC<Label> | LinearSVR;
 
@@ -36,11 +36,9 @@ export interface Importance {
 export async function importanceOf(
   model: Fitted,
   test: Rows,
-  {
-    balanced,
-    supportVectors,
-    telling,
-  }: { balanced: boolean; supportVectors: number; telling?: readonly number[] },
+  balanced: boolean,
+  { supportVectors }: ModelCard,
+  telling?: readonly number[],
 ): Promise<Importance> {
   const all = sourcesOf(model.schema, model.columns);
   const isTelling = ({ start, end }: (typeof all)[number]) =>
@@ -54,14 +52,10 @@ export async function importanceOf(
   );
   const repeats = Math.min(Math.ceil(affordable / rows.length), MOST_REPEATS);
   const y = permute(test.y, rows);
-  const shares = rollup(
-    y,
-    (members) => 1 / members.length,
-    (label) => label,
-  );
+  const counts = countsOf(y);
   const found = await permutationImportance(model as SVC<Label>, pickRows(test.X, rows), y, {
     features: sources.map(({ name, start }) => (model.schema ? name : String(start))),
-    sampleWeight: balanced ? y.map((label) => shares.get(label) ?? 0) : undefined,
+    sampleWeight: balanced ? y.map((label) => 1 / (counts.get(label) ?? 1)) : undefined,
     repeats,
     seed: SEED,
   });

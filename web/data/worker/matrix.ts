@@ -64,6 +64,13 @@ export const pickRows = (X: Matrix, rows: readonly number[]): Matrix =>
     ? sparseMatrix(rows.length, X.columns, (at, add) => visitRow(X, rows[at], add))
     : permute(X, rows);
 
+/** How often each item occurs. */
+export function countsOf<Item>(items: Iterable<Item>): Map<Item, number> {
+  const counts = new Map<Item, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}
+
 /** Up to `most` items, evenly spaced. */
 export function thin<Item>(items: readonly Item[], most: number): Item[] {
   const length = Math.min(items.length, most);

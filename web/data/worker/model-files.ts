@@ -80,18 +80,14 @@ function cardOf(model: Model, files: readonly NamedBlob[], notes: readonly strin
 
 /** A model that was fitted here, in both formats, or in the compact one alone if it is too large for JSON. */
 export function savedCard(model: Model, X: Matrix, name: string): ModelCard {
-  const background = backgroundFrom(X);
-  const compact = { name: `${name}.safetensors`, blob: new Blob([model.toBytes() as BlobPart]) };
+  const compact = { name: `${name}.safetensors`, blob: new Blob([model.toBytes()]) };
+  let file = compact;
   try {
-    return {
-      ...cardOf(model, [{ name: `${name}.json`, blob: new Blob([JSON.stringify(model)]) }]),
-      compact,
-      background,
-    };
+    file = { name: `${name}.json`, blob: new Blob([JSON.stringify(model)]) };
   } catch (error) {
     if ((error as SvmError).code !== "too-large") throw error;
-    return { ...cardOf(model, [compact]), compact, background };
   }
+  return { ...cardOf(model, [file]), compact, background: backgroundFrom(X) };
 }
 
 const LATER = "was saved by a later release of widemargin than this page's. Open it where it was made.";

@@ -1,8 +1,8 @@
-import { blur2, extent, rollups, sort, ticks } from "d3-array";
-import { contours } from "d3-contour";
+import { blur2, extent, sort, ticks } from "d3-array";
 import type { SVC, SVR } from "widemargin";
+import { ringsOf } from "../../src/drawing/contours.ts";
 import type { Label, ModelCard, Pair } from "../common/types.ts";
-import { sparseMatrix } from "./matrix.ts";
+import { countsOf, sparseMatrix } from "./matrix.ts";
 import { readModel } from "./model-files.ts";
 import type { Feature, Held } from "./scatter.ts";
 
@@ -56,11 +56,7 @@ export async function slice({ card, held, x, y }: SliceRequest): Promise<Surface
     }
   });
   const outline = (values: ArrayLike<number>, threshold: number): Outline =>
-    contours()
-      .size([side, side])
-      .contour(values as number[], threshold)
-      .coordinates.flat()
-      .map((ring) => ring.map(([i, j]) => [share(i - 0.5), share(j - 0.5)]));
+    ringsOf(values, side, threshold).map((ring) => ring.map(([i, j]) => [share(i), share(j)]));
 
   if (model.kind === "SVR") {
     const values = model.predict(grid);
@@ -79,12 +75,7 @@ export async function slice({ card, held, x, y }: SliceRequest): Promise<Surface
     return { kind: "regions", regions };
   }
   const winners = model.predict(grid);
-  const areas = rollups(
-    winners,
-    (places) => places.length,
-    (label) => label,
-  );
-  const regions = sort(areas, ([, area]) => -area).map(([label]) => {
+  const regions = sort(countsOf(winners), ([, area]) => -area).map(([label]) => {
     // Votes have no level to trace between places. A light blur takes the stairs out of their border.
     const data = Float64Array.from(winners, (winner) => Number(winner === label));
     blur2({ data, width: side }, 0.7);

@@ -1,4 +1,4 @@
-import { max, permute, rollup } from "d3-array";
+import { max, permute } from "d3-array";
 import { trainTestSplit } from "widemargin";
 import { findDuplicates, writeLibsvm } from "widemargin/data";
 import { featuresOf } from "../common/choices.ts";
@@ -6,7 +6,7 @@ import { SEED, type Sizes } from "../common/recipe.ts";
 import { rowsFileName } from "../common/text.ts";
 import type { Label, ModelCard, NamedBlob, Selection } from "../common/types.ts";
 import { countClasses, datasetOf, FEWEST_ROWS, type Rows, readDataset } from "./dataset.ts";
-import { pickRows, sparseMatrix, visitRow } from "./matrix.ts";
+import { countsOf, pickRows, sparseMatrix, visitRow } from "./matrix.ts";
 import { readModel } from "./model-files.ts";
 
 /** How the rows were divided. snippets.ts writes the same steps as code. */
@@ -22,11 +22,7 @@ export interface Division {
  * test the model on just what it was denied.
  */
 function repeatByNature(selection: Selection, groups: readonly number[]): boolean {
-  const copies = rollup(
-    groups,
-    (members) => members.length,
-    (first) => first,
-  );
+  const copies = countsOf(groups);
   const values = featuresOf(selection).map((index) => selection.table.columns[index].distinct);
   const combinations = values.length > 0 ? values.reduce((a, b) => a * b) : Infinity;
   const isCommon = (max(copies.values()) ?? 0) > Math.max(groups.length / 20, FEWEST_ROWS);

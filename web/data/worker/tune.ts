@@ -94,11 +94,7 @@ export async function tune(
       model.kind === "SVR" || model.kind === "LinearSVR"
         ? evaluateAmounts(model, train, test)
         : evaluateClasses(model, labels(), train, test),
-    importance: await importanceOf(model, test, {
-      balanced: Boolean(options.classWeight),
-      supportVectors: card.supportVectors,
-      telling,
-    }),
+    importance: await importanceOf(model, test, Boolean(options.classWeight), card, telling),
     card,
     scatter,
     ...(isKernel

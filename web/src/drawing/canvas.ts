@@ -72,8 +72,9 @@ export class CanvasSurface implements Surface {
     else for (const [k, { at }] of stamps.entries()) this.#copy(pictures[k], at);
   }
 
-  heat(heat: Heat, { cell, positive, negative, opacity }: HeatStyle): void {
-    const picture = heatPicture(heat, positive, negative);
+  heat(heat: Heat, style: HeatStyle): void {
+    const { cell, opacity } = style;
+    const picture = heatPicture(heat, style);
     this.#use({ opacity });
     this.#context.drawImage(picture, 0, 0, cell * picture.width, cell * picture.height);
   }

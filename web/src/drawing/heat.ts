@@ -1,4 +1,4 @@
-import type { Heat } from "./surface.ts";
+import type { Heat, HeatStyle } from "./surface.ts";
 
 /** A canvas of its own to draw on. */
 export const blankContext = (width: number, height: number) =>
@@ -6,18 +6,17 @@ export const blankContext = (width: number, height: number) =>
     "2d",
   ) as CanvasRenderingContext2D;
 
-/** A picture with a pixel for each value. */
-export function heatPicture(
-  { values, columns, largest }: Heat,
-  positive: string,
-  negative: string,
-): HTMLCanvasElement {
-  const rows = values.length / columns;
-  const picture = blankContext(columns, rows);
-  for (const [sign, color] of [
+export const signsOf = ({ positive, negative }: HeatStyle) =>
+  new Map([
     [1, positive],
     [-1, negative],
-  ] as const) {
+  ]);
+
+/** A picture with a pixel for each value. */
+export function heatPicture({ values, columns, largest }: Heat, style: HeatStyle): HTMLCanvasElement {
+  const rows = values.length / columns;
+  const picture = blankContext(columns, rows);
+  for (const [sign, color] of signsOf(style)) {
     // A theme's colour can be in any CSS notation, so it is poured through a mask and never parsed.
     const mask = new ImageData(columns, rows);
     for (let k = 0; k < values.length; k++) mask.data[4 * k + 3] = (255 * sign * values[k]) / largest;

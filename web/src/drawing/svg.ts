@@ -1,9 +1,9 @@
 import { range } from "d3-array";
-import { contours } from "d3-contour";
 import type { Pixel } from "../geometry/plane.ts";
 import { directionOf } from "../text/format.ts";
 import { CanvasSurface } from "./canvas.ts";
-import { blankContext } from "./heat.ts";
+import { ringsOf } from "./contours.ts";
+import { blankContext, signsOf } from "./heat.ts";
 import { polygon } from "./paths.ts";
 import type { Font, Heat, HeatStyle, Stamp, Style, Surface, TextStyle } from "./surface.ts";
 
@@ -68,12 +68,6 @@ const pathOf = (d: string, { fill = "none", stroke, width, dashes, roundEnds, op
     "stroke-opacity": opacity,
   });
 
-const signsOf = ({ positive, negative }: HeatStyle) =>
-  [
-    [1, positive],
-    [-1, negative],
-  ] as const;
-
 /** Draws into `group` as vectors and text. */
 export class SvgSurface implements Surface {
   readonly group = svgElement("g", { "fill-rule": "evenodd", "stroke-linejoin": "round" });
@@ -117,15 +111,13 @@ export class SvgSurface implements Surface {
   /** As bands between contours. */
   heat({ values, columns, largest }: Heat, style: HeatStyle): void {
     const { cell, opacity } = style;
-    const tracer = contours().size([columns, values.length / columns]);
     for (const [sign, fill] of signsOf(style)) {
       const signed = Array.from(values, (value) => (sign * value) / largest);
-      const outlines = range(SHADES).map((shade) => {
-        const rings = tracer.contour(signed, (shade + 0.5) / SHADES).coordinates.flat();
-        return rings
-          .map((ring) => polygon(ring.map(([across, down]) => [cell * across, cell * down])))
-          .join("");
-      });
+      const outlines = range(SHADES).map((shade) =>
+        ringsOf(signed, columns, (shade + 0.5) / SHADES)
+          .map((ring) => polygon(ring.map(([i, j]) => [cell * (i + 0.5), cell * (j + 0.5)])))
+          .join(""),
+      );
       for (const [shade, outline] of outlines.entries())
         this.path(outline + (outlines[shade + 1] ?? ""), { fill, opacity: (opacity * (shade + 1)) / SHADES });
     }

@@ -1,8 +1,10 @@
 /** The part of the Embed dialog that chooses what a figure shows. */
 import { html } from "lit";
 import { live } from "lit/directives/live.js";
-import { type actionNames, controlNames, controlOf, type Settings, table } from "../settings/table.ts";
+import { controlOf } from "../settings/controls.ts";
+import { type actionNames, controlNames, type Settings, table } from "../settings/table.ts";
 import { viewNames } from "../settings/views.ts";
+import { checkbox, select } from "../theme/fields.ts";
 import { views } from "../views/index.ts";
 
 type Choose = (changes: Partial<Settings>) => void;
@@ -16,27 +18,6 @@ const controlLabels: Record<string, string | undefined> = {
   ...actionLabels,
 };
 const mainControls: readonly string[] = controlNames.filter((name) => !controlOf(name).secondary);
-
-const inputOf = (event: Event) => event.target as HTMLInputElement;
-
-export const checkbox = (
-  label: string | undefined,
-  checked: boolean,
-  change: (checked: boolean) => void,
-  disabled = false,
-) =>
-  html`<label class="check">
-    <input type="checkbox" .checked=${live(checked)} ?disabled=${disabled} @change=${(event: Event) => change(inputOf(event).checked)} />
-    ${label}
-  </label>`;
-
-export const select = (label: string, options: object, value: string, change: (value: string) => void) =>
-  html`<label class="field">
-    ${label}
-    <select @change=${(event: Event) => change(inputOf(event).value)}>
-      ${Object.entries(options).map(([key, title]) => html`<option value=${key} .selected=${key === value}>${title}</option>`)}
-    </select>
-  </label>`;
 
 /** A box for each name. The chosen ones are reported in the order of `names`. */
 function checklist<Name extends string>(
@@ -53,22 +34,20 @@ function checklist<Name extends string>(
 }
 
 export function renderHeading({ heading }: Settings, choose: Choose) {
-  const type = (event: Event) => choose({ heading: inputOf(event).value });
+  const type = (event: Event) => choose({ heading: (event.target as HTMLInputElement).value });
   return html`<label class="field wide">
     Title
     <input type="text" maxlength="200" autocomplete="off" .value=${live(heading)} @input=${type} />
   </label>`;
 }
 
-export const renderTheme = ({ theme }: Settings, choose: Choose) =>
-  select("Colours", { auto: "Automatic", light: "Light", dark: "Dark" }, theme, (text) =>
-    choose({ theme: table.theme.parse(text) }),
-  );
+const THEMES = Object.entries({ auto: "Automatic", light: "Light", dark: "Dark" });
+const NOTATIONS = Object.entries({ "t-a": "t and a", "y-alpha": "y and α" });
 
-export const renderNotation = ({ notation }: Settings, choose: Choose) =>
-  select("Notation", { "t-a": "t and a", "y-alpha": "y and α" }, notation, (text) =>
-    choose({ notation: table.notation.parse(text) }),
-  );
+export const renderLook = ({ theme, notation }: Settings, choose: Choose) => [
+  select("Colours", THEMES, theme, (text) => choose({ theme: table.theme.parse(text) })),
+  select("Notation", NOTATIONS, notation, (text) => choose({ notation: table.notation.parse(text) })),
+];
 
 export function renderViews(settings: Settings, choose: Choose) {
   const change = (chosen: Settings["views"]) =>
@@ -76,7 +55,7 @@ export function renderViews(settings: Settings, choose: Choose) {
   const { view } = settings;
   return html`<fieldset>
     <legend>Views</legend>
-    ${checklist(viewNames, settings.views, (name) => views[name]?.title, change)}
+    ${checklist(viewNames, settings.views, (name) => views[name].title, change)}
     <button @click=${() => change(settings.views.length > 1 ? [view ?? settings.views[0]] : viewNames)}>
       ${settings.views.length > 1 ? "Only the open one" : "All"}
     </button>

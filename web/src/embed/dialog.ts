@@ -3,15 +3,18 @@ import type { WideMargin } from "../element/wide-margin.ts";
 import { NO_WORK } from "../homework/answer.ts";
 import { objectionTo } from "../homework/problem.ts";
 import type { Settings } from "../settings/table.ts";
-import { download } from "../site/download.ts";
+import { copyText, download } from "../site/download.ts";
+import { checkbox, select } from "../theme/fields.ts";
 import { editsBetween, isSameFigure, type Snapshot } from "./carry.ts";
 import * as choices from "./choices.ts";
 import type { SavedFile } from "./files.ts";
 import { type FormatName, formats } from "./formats.ts";
 import { Preview } from "./preview.ts";
 
-const WIDTHS = Object.fromEntries([360, 480, 640, 800, 1000].map((width) => [width, `${width} px`]));
-const RESOLUTIONS = Object.fromEntries([96, 150, 300, 600].map((dpi) => [dpi, `${dpi} dpi`]));
+const WIDTHS = [360, 480, 640, 800, 1000].map((width) => [width, `${width} px`] as const);
+const RESOLUTIONS = [96, 150, 300, 600].map((dpi) => [dpi, `${dpi} dpi`] as const);
+
+const USUAL_OUTPUT = { format: "link" as FormatName, width: 800, dpi: 300, resizing: false };
 
 /** Every format is written from the preview, so what is seen there is what is embedded. */
 export class EmbedDialog {
@@ -23,10 +26,7 @@ export class EmbedDialog {
   /** The figure that they were chosen for. */
   #left?: Snapshot;
   #opened: Settings;
-  #width = 800;
-  #dpi = 300;
-  #format: FormatName = "link";
-  #resizing = false;
+  #output = USUAL_OUTPUT;
   #status = "";
 
   constructor(readonly element: WideMargin) {
@@ -44,7 +44,7 @@ export class EmbedDialog {
       const { heading, homework, personal, ...habits } = this.#chosen;
       this.#chosen = habits;
     }
-    const preview = new Preview(this.#width, () => this.#draw());
+    const preview = new Preview(this.#output.width, () => this.#draw());
     preview.load(settings);
     preview.change({ ...this.#chosen, ...(settings.homework && { homework: true }) });
     this.#preview = preview;
@@ -69,6 +69,11 @@ export class EmbedDialog {
     this.#draw();
   }
 
+  #change(changes: Partial<typeof USUAL_OUTPUT>): void {
+    this.#output = { ...this.#output, ...changes };
+    this.#say("");
+  }
+
   #draw(): void {
     const preview = this.#preview;
     if (!preview) return;
@@ -89,14 +94,11 @@ export class EmbedDialog {
   }
 
   #renderFormats() {
-    const choose = (name: string) => () => {
-      this.#format = name as FormatName;
-      this.#say("");
-    };
+    const { format } = this.#output;
     return html`<div class="embed-formats" role="radiogroup" aria-label="Format">
       ${Object.entries(formats).map(
         ([name, { title }]) => html`<label>
-          <input type="radio" name="embed-format" .checked=${name === this.#format} ?autofocus=${name === this.#format} @change=${choose(name)} />
+          <input type="radio" name="embed-format" .checked=${name === format} ?autofocus=${name === format} @change=${() => this.#change({ format: name as FormatName })} />
           ${title}
         </label>`,
       )}
@@ -104,25 +106,17 @@ export class EmbedDialog {
   }
 
   #renderOutput({ element, size }: Preview) {
-    const format = formats[this.#format];
+    const { format: name, dpi, resizing } = this.#output;
+    const format = formats[name];
     const settings = element.settings.homework ? { ...element.settings, ...NO_WORK } : element.settings;
-    const request = { preview: element, settings, size, resizing: this.#resizing, dpi: this.#dpi };
-    const { text, warning, files = [] } = format.write(request);
+    const { text, warning, files = [] } = format.write({ preview: element, settings, size, resizing, dpi });
     const outcome = element.figure.fit ?? element.figure.failure;
     const objection = settings.homework && outcome ? objectionTo(outcome) : undefined;
-    const setDpi = (dpi: string) => {
-      this.#dpi = Number(dpi);
-      this.#say("");
-    };
-    const resize = (resizing: boolean) => {
-      this.#resizing = resizing;
-      this.#say("");
-    };
     return html`<div class="stack embed-output">
       <p class="note">${format.use}</p>
       ${text && html`<textarea readonly rows="5" aria-label="${format.title} to copy" .value=${text} @focus=${() => this.#textarea.select()}></textarea>`}
-      ${text && this.#format === "frame" ? choices.checkbox("Add a script that keeps its height right (Canvas needs none)", this.#resizing, resize) : nothing}
-      ${this.#format === "picture" ? choices.select("Resolution of the PNG", RESOLUTIONS, String(this.#dpi), setDpi) : nothing}
+      ${text && name === "frame" ? checkbox("Add a script that keeps its height right (Canvas needs none)", resizing, (resizing) => this.#change({ resizing })) : nothing}
+      ${name === "picture" ? select("Resolution of the PNG", RESOLUTIONS, dpi, (dpi) => this.#change({ dpi })) : nothing}
       ${objection && html`<p class="notice" role="alert">Students cannot solve this homework: ${objection}.</p>`}
       ${warning && html`<p class="note embed-warning">${warning}</p>`}
       <div class="row">
@@ -145,15 +139,14 @@ export class EmbedDialog {
       );
       this.#say("");
     };
-    const setWidth = (text: string) => {
-      preview.width = this.#width = Number(text);
-      this.#say("");
+    const setWidth = (width: number) => {
+      preview.width = width;
+      this.#change({ width });
     };
     return html`<div class="embed-choices">
       ${choices.renderHeading(settings, choose)}
-      ${choices.select("Width", WIDTHS, String(this.#width), setWidth)}
-      ${choices.renderTheme(settings, choose)}
-      ${choices.renderNotation(settings, choose)}
+      ${select("Width", WIDTHS, this.#output.width, setWidth)}
+      ${choices.renderLook(settings, choose)}
       ${choices.renderFlags(settings, choose, this.element.settings.homework)}
       ${choices.renderViews(settings, choose)}
       ${settings.homework ? nothing : choices.renderControls(settings, choose)}
@@ -165,13 +158,9 @@ export class EmbedDialog {
   }
 
   async #copy(text: string): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(text);
-      this.#say("Copied.");
-    } catch {
-      this.#textarea.focus();
-      this.#say("This browser will not let the page copy. The text is selected: press Ctrl+C, or ⌘C.");
-    }
+    if (await copyText(text)) return this.#say("Copied.");
+    this.#textarea.focus();
+    this.#say("This browser will not let the page copy. The text is selected: press Ctrl+C, or ⌘C.");
   }
 
   async #save(make: () => Promise<SavedFile>): Promise<void> {

@@ -9,15 +9,12 @@ const PATIENCE_MS = 200;
  * been overtaken still reports: were each to cancel the last, nothing would be shown until the stream ended.
  */
 export class Scheduler<T> {
-  readonly #report: (outcome: T) => void;
   #running?: { readonly controller: AbortController; readonly since: number };
   #waiting?: Job<T>;
   #patience = PATIENCE_MS;
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(report: (outcome: T) => void) {
-    this.#report = report;
-  }
+  constructor(readonly report: (outcome: T) => void) {}
 
   get busy(): boolean {
     return this.#running !== undefined || this.#waiting !== undefined;
@@ -64,7 +61,7 @@ export class Scheduler<T> {
     const outcome = await job(controller.signal);
     if (controller.signal.aborted) return;
     this.#release();
-    this.#report(outcome);
+    this.report(outcome);
     void this.#start();
   }
 }

@@ -10,14 +10,11 @@ export const pairLayer =
     const { frame, palette } = scene;
     const radius = 2.6 * radiusIn(scene);
     const ends = pair.map((point) => frame.toPixels(point));
-    const length = Math.hypot(ends[1][0] - ends[0][0], ends[1][1] - ends[0][1]);
+    const [across, down] = towards(ends[0], ends[1]);
+    const [length, angle] = [Math.hypot(across, down), Math.atan2(down, across)];
     const towardsOther = (end: number, pixels: number) => {
-      const [[left, top], other] = [ends[end], ends[1 - end]];
-      if (length === 0) return [left + (end ? -pixels : pixels), top] as const;
-      return [
-        left + ((other[0] - left) * pixels) / length,
-        top + ((other[1] - top) * pixels) / length,
-      ] as const;
+      const step = end ? -pixels : pixels;
+      return [ends[end][0] + step * Math.cos(angle), ends[end][1] + step * Math.sin(angle)] as const;
     };
     const pen = { stroke: palette.accent, width: 2 };
     if (length > 2 * radius) drawLine(scene, towardsOther(0, radius), towardsOther(1, radius), pen);

@@ -1,9 +1,7 @@
 import { least } from "d3-array";
 import type { TextStyle } from "../drawing/surface.ts";
-import type { Pixel } from "../geometry/plane.ts";
-import { clamp } from "../geometry/plane.ts";
-import type { Scene } from "./scene.ts";
-import { type Box, radiusIn } from "./scene.ts";
+import { clamp, type Pixel } from "../geometry/plane.ts";
+import { type Box, radiusIn, type Scene } from "./scene.ts";
 
 interface Lettering {
   readonly gap?: number;

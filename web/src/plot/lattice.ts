@@ -1,5 +1,6 @@
 // A function of the plane, sampled over the plot and traced into contours.
-import { contours } from "d3-contour";
+
+import { ringsOf } from "../drawing/contours.ts";
 import { polyline } from "../drawing/paths.ts";
 import { NOISE } from "../fit/noise.ts";
 import type { Frame } from "../geometry/frame.ts";
@@ -42,21 +43,17 @@ export class Lattice {
 
   trace(scores: Float64Array, threshold: number): Level {
     const { cell } = this;
-    const rings = contours()
-      .size([this.#across, this.#down])
-      // Where f is level, rounding must not draw contours of its own.
-      .contour(scores as unknown as number[], threshold + NOISE)
-      .coordinates.flat()
+    // Where f is level, rounding must not draw contours of its own.
+    const rings = ringsOf(scores, this.#across, threshold + NOISE)
       .map((ring) => ring.filter((place, k) => !this.#isAlongRim(ring[k - 1], place, ring[k + 1])))
-      // d3 puts the value of place i at i + ½.
-      .map((ring) => ring.map((place): Pixel => [(place[0] - 1.5) * cell, (place[1] - 1.5) * cell]));
+      .map((ring) => ring.map((place): Pixel => [(place[0] - 1) * cell, (place[1] - 1) * cell]));
     return { rings, path: rings.map(polyline).join("") };
   }
 
   /** d3 closes a ring along the lattice's rim, with a corner at every cell. They are most of a ring, and all unseen. */
-  #isAlongRim(before: number[] | undefined, place: number[], after: number[] | undefined): boolean {
+  #isAlongRim(before: Pixel | undefined, place: Pixel, after: Pixel | undefined): boolean {
     const runs = (axis: number, size: number) =>
-      place[axis] % size === 0 && before?.[axis] === place[axis] && after?.[axis] === place[axis];
+      (place[axis] + 0.5) % size === 0 && before?.[axis] === place[axis] && after?.[axis] === place[axis];
     return runs(0, this.#across) || runs(1, this.#down);
   }
 }

@@ -51,8 +51,7 @@ function intrusions([apex, first, second]: Triangle): Vector[] {
 }
 
 /** Three support vectors and a clear point of each class, named A to E. A `soft` problem has a sixth, the intruder. */
-export function exercise(random: Random, soft: boolean): Point[] {
-  const pick = <Item>(items: readonly Item[]) => items[Math.floor(random.uniform(0, items.length))];
+export function exercise({ pick }: Random, soft: boolean): Point[] {
   for (;;) {
     const triangle = [pick(lattice), pick(lattice), pick(lattice)] as const;
     const intruder = pick(intrusions(triangle));

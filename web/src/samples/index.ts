@@ -5,25 +5,6 @@ import { iris } from "./iris.ts";
 import { type Random, seeded, seedFor, seedNumber } from "./random.ts";
 import * as shapes from "./shapes.ts";
 
-export const sampleNames = [
-  "separable",
-  "overlapping",
-  "outlier",
-  "xor",
-  "rings",
-  "moons",
-  "spiral",
-  "unbalanced",
-  "three-classes",
-  "iris",
-  "wave",
-  "line",
-  "cluster",
-  "exercise",
-] as const;
-
-export type SampleName = (typeof sampleNames)[number];
-
 /** The settings for which a sample may have better defaults than the usual ones. */
 interface Suggestions
   extends Partial<Record<"c" | "nu" | "epsilon" | "gamma", number> & Record<"xLabel" | "yLabel", string>> {
@@ -79,7 +60,7 @@ function generated(
 /** A first draw with three support vectors, and no other point so near a margin that it looks like one. */
 const TIDY = 101;
 
-export const samples: Readonly<Record<SampleName, Sample>> = {
+const all = {
   separable: generated("Separable", 24, shapes.separable, {}, TIDY),
   overlapping: generated("Overlapping", 36, shapes.overlapping),
   outlier: generated("One outlier", 25, shapes.outlier, {}, TIDY),
@@ -117,7 +98,11 @@ export const samples: Readonly<Record<SampleName, Sample>> = {
     followsMargin: true,
     draw: (_, seed, soft) => exercise(seeded(seed), soft),
   },
-};
+} satisfies Record<string, Sample>;
+
+export type SampleName = keyof typeof all;
+export const samples: Readonly<Record<SampleName, Sample>> = all;
+export const sampleNames = Object.keys(all) as SampleName[];
 
 /** Enough to tell errors of a per cent apart, and few enough to see the training points through. */
 const UNSEEN = 500;

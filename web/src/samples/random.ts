@@ -4,6 +4,7 @@ export interface Random {
   uniform(low?: number, high?: number): number;
   /** Close to a standard normal, but bounded, so that samples stay on the plot. */
   normal(): number;
+  pick<Item>(items: readonly Item[]): Item;
 }
 
 /** A Weyl sequence through MurmurHash3's finaliser. Published figures name its output: never change it. */
@@ -18,7 +19,8 @@ export function seeded(seed: number): Random {
     state = (state + 0x9e3779b9) | 0;
     return low + ((high - low) * mix(state)) / 2 ** 32;
   };
-  return { uniform, normal: () => uniform(-1, 1) + uniform(-1, 1) + uniform(-1, 1) };
+  const normal = () => uniform(-1, 1) + uniform(-1, 1) + uniform(-1, 1);
+  return { uniform, normal, pick: (items) => items[Math.floor(uniform(0, items.length))] };
 }
 
 /** The number itself, if the text is a whole one that fits in 32 bits, as "007" is. Otherwise the text. */

@@ -11,7 +11,10 @@ export interface Setting<T> {
   format(value: T): string;
 }
 
-export type SettingsTable<Values> = { readonly [Name in keyof Values]: Setting<Values[Name]> };
+/** The value of each setting in a table. */
+export type ValuesOf<Table extends Record<string, Setting<unknown>>> = {
+  readonly [Name in keyof Table]: Table[Name]["default"];
+};
 
 const words = (text: string) => text.split(/[\s,]+/).filter(Boolean);
 
@@ -104,7 +107,7 @@ export function numbers<T extends readonly number[]>(
 }
 
 /** The same setting, unset by default. */
-export const optional = <T>(setting: Setting<T>): Setting<T | null> => ({
+export const optional = <T>(setting: Omit<Setting<T>, "default">): Setting<T | null> => ({
   ...setting,
   default: null,
   format: (value) => (value === null ? "" : setting.format(value)),

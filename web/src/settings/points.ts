@@ -45,9 +45,17 @@ export function formatPoints(points: readonly Point[], separator = "; "): string
     .join(separator);
 }
 
-export function parseLabels(text: string): string[] | undefined {
-  const labels = split(text, ",").filter(Boolean).map(unprotect);
-  return labels.length <= MAX_CLASSES ? labels : undefined;
-}
+export const pointsSetting = {
+  allowed: "x, y, label; x, y, label; …",
+  parse: parsePoints,
+  format: formatPoints,
+};
 
-export const formatLabels = (labels: readonly string[]) => labels.map(protect).join(",");
+export const labelsSetting = {
+  allowed: `at most ${MAX_CLASSES} labels with commas between them`,
+  parse(text: string): readonly string[] | undefined {
+    const labels = split(text, ",").filter(Boolean).map(unprotect);
+    return labels.length <= MAX_CLASSES ? labels : undefined;
+  },
+  format: (labels: readonly string[]) => labels.map(protect).join(","),
+};

@@ -66,6 +66,7 @@ export const baseStyles = css`
 
   .row { display: flex; flex-wrap: wrap; align-items: center; gap: 6px; }
   .stack { display: grid; grid-template-columns: minmax(0, 1fr); align-content: start; gap: 12px; }
+  .scroller { position: relative; overflow: auto; }
   .note { margin: 0; color: var(--muted); font-size: 13px; }
   .notice {
     padding: 10px 12px; border-left: 3px solid var(--danger); border-radius: 4px;

@@ -26,7 +26,6 @@ export const colorNames = Object.keys(colors) as ColorName[];
 export interface Palette extends Readonly<Record<ColorName, string>> {
   readonly classes: readonly string[];
   readonly font: string;
-  readonly dark: boolean;
 }
 
 const declare = (index: 0 | 1) =>
@@ -45,25 +44,20 @@ export const darkTokens = css`
   color-scheme: dark;
 `;
 
-function paletteOf(color: (name: ColorName) => string, font: string, dark: boolean): Palette {
+function paletteOf(color: (name: ColorName) => string, font: string): Palette {
   return {
     ...(Object.fromEntries(colorNames.map((name) => [name, color(name)])) as Record<ColorName, string>),
     classes: colorNames.filter((name) => name.startsWith("class-")).map(color),
     font,
-    dark,
   };
 }
 
-export const defaultPalette = paletteOf((name) => colors[name][0], "sans-serif", false);
+export const defaultPalette = paletteOf((name) => colors[name][0], "sans-serif");
 
 /** Reads the tokens in force on an element. */
 export function readPalette(element: Element): Palette {
   const style = getComputedStyle(element);
-  return paletteOf(
-    (name) => style.getPropertyValue(`--${name}`),
-    style.fontFamily,
-    style.colorScheme === "dark",
-  );
+  return paletteOf((name) => style.getPropertyValue(`--${name}`), style.fontFamily);
 }
 
 /** Whether a computed colour is nearer white than black. */

@@ -3,11 +3,11 @@ import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Figure } from "../figure/figure.ts";
 import { samples } from "../samples/index.ts";
+import { controlOf } from "../settings/controls.ts";
 import type { Setting } from "../settings/kinds.ts";
 import {
   type ControlName,
   controlNames,
-  controlOf,
   isClassification,
   isRegression,
   resolve,

@@ -10,8 +10,8 @@ import { markerOf } from "../plot/scene.ts";
 import { isClassification } from "../settings/table.ts";
 import { parseQuantity, QUANTITY_FORMS } from "../text/decimal.ts";
 import { formatCoordinate, formatLabel, formatPosition, pointName } from "../text/format.ts";
+import { button } from "../theme/fields.ts";
 import { properties } from "../theme/properties.ts";
-import { button } from "../views/shared/parts.ts";
 import type { PlotPointer } from "./pointer.ts";
 
 /** The editor opens above its point where it has this many pixels there, and otherwise below. */

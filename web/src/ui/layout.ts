@@ -3,7 +3,7 @@ import { keyed } from "lit/directives/keyed.js";
 import type { Figure } from "../figure/figure.ts";
 import { samples } from "../samples/index.ts";
 import { controlNames, type Settings } from "../settings/table.ts";
-import { button } from "../views/shared/parts.ts";
+import { button } from "../theme/fields.ts";
 import type { Obstacle } from "../views/shared/view.ts";
 import { hasSide, openViewName, type Showing } from "../views/stage.ts";
 import { controlsOf, renderControl } from "./controls.ts";

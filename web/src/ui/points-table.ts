@@ -8,7 +8,7 @@ import { markerOf } from "../plot/scene.ts";
 import { isClassification } from "../settings/table.ts";
 import { columnFormat, formatCoordinate, formatLabel, formatNumber, pointName } from "../text/format.ts";
 import { symbolsOf } from "../text/notation.ts";
-import { button } from "../views/shared/parts.ts";
+import { button } from "../theme/fields.ts";
 
 const PAGE = 100;
 

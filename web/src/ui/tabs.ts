@@ -5,8 +5,9 @@ import { views } from "../views/index.ts";
 import { openViewName } from "../views/stage.ts";
 
 /** The views on offer, with the open one among them even if `views` leaves it out. */
-export const tabsOf = (figure: Figure) =>
-  [...new Set([...offeredViews(figure.settings), openViewName(figure)])].filter((name) => views[name]);
+export const tabsOf = (figure: Figure) => [
+  ...new Set([...offeredViews(figure.settings), openViewName(figure)]),
+];
 
 export function renderTabs(figure: Figure) {
   const names = tabsOf(figure);
@@ -30,7 +31,7 @@ export function renderTabs(figure: Figure) {
         aria-controls="view"
         tabindex=${name === open ? 0 : -1}
         @click=${() => figure.set({ view: name })}
-      >${views[name]?.title}</button>`,
+      >${views[name].title}</button>`,
     )}
   </div>`;
 }

@@ -7,7 +7,7 @@ import { fitToPoints, ZOOM_STEP, zoomBy } from "../figure/zoom.ts";
 import type { Fit } from "../fit/fit.ts";
 import { isClassification } from "../settings/table.ts";
 import { formatLabel } from "../text/format.ts";
-import { button } from "../views/shared/parts.ts";
+import { button } from "../theme/fields.ts";
 import type { PlotPointer } from "./pointer.ts";
 
 /** The classes, which are also the key to the markers, and the choice of what a click adds. */

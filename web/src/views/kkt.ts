@@ -28,6 +28,7 @@ export const kkt: ViewDefinition = {
   title: "KKT",
   styles: css`
     .kkt-sheet input[type="text"] { width: 64px; min-height: 28px; padding-block: 0; text-align: right; }
+    .kkt-sheet .scroller { max-height: 236px; }
     .kkt-checks { display: grid; gap: 5px; margin: 0; padding: 0; font-size: 14px; list-style: none; }
     .kkt-checks li { display: flex; align-items: baseline; gap: 8px; }
     .kkt-sign { display: inline-block; flex: none; width: 1em; color: var(--class-2); font-weight: 700; }

@@ -8,7 +8,6 @@ import { offeredViews, type ViewName } from "../settings/views.ts";
 import { explainFailure } from "./failure.ts";
 import { views } from "./index.ts";
 import type { Check, Click, Content, Handle, Obstacle, View } from "./shared/view.ts";
-import { street } from "./street.ts";
 
 /** What there is to show at one moment. */
 export interface Showing {
@@ -81,6 +80,6 @@ export class Stage {
 
   #reopen(name: ViewName) {
     this.close();
-    return { name, loads: this.figure.loads, view: (views[name] ?? street).open(this.figure) };
+    return { name, loads: this.figure.loads, view: views[name].open(this.figure) };
   }
 }

@@ -7,8 +7,7 @@ import { drawCircle, drawLine, lineEnds } from "../../plot/draw.ts";
 import { drawLabel } from "../../plot/label.ts";
 import { type Layer, lineSample, markerOf, radiusIn, type Scene } from "../../plot/scene.ts";
 import { formatNumber } from "../../text/format.ts";
-import type { Attempt } from "./attempt.ts";
-import { isSoft, nearestTo, within } from "./attempt.ts";
+import { type Attempt, isSoft, nearestTo, within } from "./attempt.ts";
 
 /** The points that an empty street touches or gets wrong are circled. In a soft one, each slack has its whisker. */
 function drawCulprits(scene: Scene, fit: TwoClassFit, attempt: Attempt): void {

@@ -111,7 +111,7 @@ export function matrixChart(
   const description = `The kernel matrix of ${formatCount(gram.columns, "point")}. The two sliders below read out its entries.`;
   return html`<div class="gram ${gram.columns > MAX_NUMBERED ? "" : "numbered"}" @pointerdown=${press} @pointerup=${press}
     @pointermove=${(event: PointerEvent) => isMeant(event) && point(cellAt(event))} @pointerleave=${() => point()}>
-    ${guard([gram, palette.accent, palette.edge], () => heatPicture(gram, palette.accent, palette.edge))}
+    ${guard([gram, palette.accent, palette.edge], () => heatPicture(gram, shading))}
     ${chart(TOP + SIZE + 2, marks, description)}
   </div>`;
 }

@@ -3,6 +3,7 @@ import { live } from "lit/directives/live.js";
 import type { Figure } from "../../figure/figure.ts";
 import { toAnswer } from "../../homework/answer.ts";
 import { MAX_STUDENT } from "../../settings/views.ts";
+import { copyText } from "../../site/download.ts";
 
 /** Asks for the number that draws a student's own problem. */
 export function studentIdField(figure: Figure) {
@@ -42,15 +43,9 @@ export class HandIn {
       : "This page may not use the clipboard. Copy all of the text below, and hand that in.";
   }
 
-  /** A frame from another site is refused the clipboard, unless its tag allows it. */
   async #copy(): Promise<void> {
     const answer = toAnswer(this.figure.settings);
-    try {
-      await navigator.clipboard.writeText(answer);
-      this.#last = { answer, copied: true };
-    } catch {
-      this.#last = { answer, copied: false };
-    }
+    this.#last = { answer, copied: await copyText(answer) };
     this.figure.announce(this.#outcome);
     this.figure.refresh();
   }

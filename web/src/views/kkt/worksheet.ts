@@ -12,8 +12,9 @@ import type { Layer } from "../../plot/scene.ts";
 import { formatFixed, formatNumber, formatPosition } from "../../text/format.ts";
 import { equation, m, math } from "../../text/math.ts";
 import { symbol, symbolsOf } from "../../text/notation.ts";
+import { scroller } from "../../theme/fields.ts";
 import { Background } from "../shared/background.ts";
-import { dataTable, nameOf, pointRow, scrolling } from "../shared/parts.ts";
+import { dataTable, nameOf, pointRow } from "../shared/parts.ts";
 import { unfinishedLayers } from "../shared/unfinished.ts";
 import type { Check } from "../shared/view.ts";
 import { objectives } from "./conditions.ts";
@@ -147,7 +148,7 @@ export class Worksheet {
       html`<var>${t}·f</var>`,
       "Needs",
     ];
-    return html`<div class="kkt-sheet">${scrolling("Worksheet", dataTable("Your multipliers", columns, names.map(row)))}</div>
+    return html`<div class="kkt-sheet">${scroller("Worksheet", dataTable("Your multipliers", columns, names.map(row)))}</div>
       ${this.#multipliers.complaints(names)}
       ${this.#marking.show(
         (marks) => html`${checklist(marks)} ${this.#laterSteps(marks)}

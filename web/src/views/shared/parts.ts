@@ -1,4 +1,4 @@
-import { css, html, nothing } from "lit";
+import { css, html } from "lit";
 import { live } from "lit/directives/live.js";
 import { markerIcon } from "../../drawing/markers.ts";
 import type { Figure } from "../../figure/figure.ts";
@@ -67,10 +67,6 @@ export const dataTable = (name: string, columns: readonly unknown[], rows: unkno
     <tbody>${rows}</tbody>
   </table>`;
 
-/** For a table that may be long. It takes the focus, so that the keyboard can scroll it. */
-export const scrolling = (name: string, content: unknown) =>
-  html`<div class="scrolling" role="group" aria-label=${name} tabindex="0">${content}</div>`;
-
 export interface Dial {
   readonly label: string;
   readonly value: number;
@@ -89,10 +85,6 @@ export const dial = ({ label, value, range, text, change }: Dial) =>
     <span class="dial-value" aria-hidden="true">${text}</span>
   </label>`;
 
-/** A button that is out of use keeps its focus, which a `disabled` one would drop. */
-export const button = (label: string, action: (() => void) | false | undefined, kind = "") =>
-  html`<button class=${kind} aria-disabled=${action ? nothing : "true"} @click=${action || nothing}>${label}</button>`;
-
 export const toggle = (text: unknown, pressed: boolean, press: () => void) =>
   html`<button type="button" aria-pressed=${pressed} @click=${press}>${text}</button>`;
 
@@ -105,7 +97,6 @@ export const partStyles = css`
   .facts var { font: italic 15px var(--serif); }
   .facts td { white-space: nowrap; }
   .facts .total > * { border-bottom: 0; font-weight: 600; }
-  .scrolling { position: relative; max-height: 236px; overflow: auto; }
   .dials { display: grid; grid-template-columns: auto minmax(0, 1fr) auto; gap: 0 10px; }
   .dial { display: grid; grid-column: 1 / -1; grid-template-columns: subgrid; align-items: center; font-size: 14px; }
   .dial-value { min-width: 3.2em; color: var(--muted); font-size: 13px; font-variant-numeric: tabular-nums; text-align: right; }

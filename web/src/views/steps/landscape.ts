@@ -2,12 +2,12 @@
 // so the dual is a surface over a plane.
 
 import { max, range, sum } from "d3-array";
-import { contours } from "d3-contour";
 import { html, svg } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { ACROSS, chart, dot, label, trace, WIDTH } from "../../charts/chart.ts";
 import { type Axis, planeOf } from "../../charts/plane.ts";
 import type { LinearScale } from "../../charts/scale.ts";
+import { ringsOf } from "../../drawing/contours.ts";
 import { polygon } from "../../drawing/paths.ts";
 import type { Figure } from "../../figure/figure.ts";
 import type { Fit, TwoClassFit } from "../../fit/fit.ts";
@@ -53,14 +53,12 @@ function contourLines(fit: TwoClassFit, x: LinearScale, y: LinearScale) {
   const heights = range(PLACES ** 2).map((k) =>
     dual(x.invert(left + across * (k % PLACES)), y.invert(top + down * Math.floor(k / PLACES))),
   );
-  // d3 puts the value of place i at i + ½, and closes its rings outside the places, where they are broken off.
-  const isInside = (place: number) => place >= 0.5 && place <= PLACES - 0.5;
-  const pixelOf = ([i, j]: number[]): Pixel | undefined =>
-    isInside(i) && isInside(j) ? [left + across * (i - 0.5), top + down * (j - 0.5)] : undefined;
-  const tracer = contours().size([PLACES, PLACES]);
-  return LEVELS.flatMap((share) =>
-    tracer.contour(heights, share * fit.model.summary.dualObjective).coordinates.flat(),
-  ).map((ring) => trace(ring.map(pixelOf), "steps-contour"));
+  // A ring is broken off where it closes outside the places.
+  const isInside = (place: number) => place >= 0 && place <= PLACES - 1;
+  const pixelOf = ([i, j]: Pixel): Pixel | undefined =>
+    isInside(i) && isInside(j) ? [left + across * i, top + down * j] : undefined;
+  const rings = LEVELS.flatMap((share) => ringsOf(heights, PLACES, share * fit.model.summary.dualObjective));
+  return rings.map((ring) => trace(ring.map(pixelOf), "steps-contour"));
 }
 
 /** The dual's contours, the multipliers that are allowed, and the path of the first `count` steps. */
