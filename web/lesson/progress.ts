@@ -1,4 +1,5 @@
 import type { Gradebook } from "../src/site/gradebook.ts";
+import { attempt } from "../src/site/sandbox.ts";
 
 /** Where the ticks are kept, as the `id`s of the steps that are done. */
 export interface Progress {
@@ -10,20 +11,10 @@ export interface Progress {
 
 const KEY = "widemargin:lesson:1";
 
-/** In a sandboxed frame storage throws, and the ticks then last as long as the page. */
+/** Without storage, the ticks last as long as the page. */
 export const storedProgress: Progress = {
-  read() {
-    try {
-      return localStorage.getItem(KEY)?.split(" ") ?? [];
-    } catch {
-      return undefined;
-    }
-  },
-  write(done) {
-    try {
-      localStorage.setItem(KEY, done.join(" "));
-    } catch {}
-  },
+  read: () => attempt(() => localStorage.getItem(KEY)?.split(" ") ?? []),
+  write: (done) => attempt(() => localStorage.setItem(KEY, done.join(" "))),
 };
 
 /** In a SCORM package, the course keeps the ticks, and the score is the share of the steps that are done. */

@@ -5,6 +5,7 @@ import { download } from "../src/site/download.ts";
 import { mountSite } from "../src/site/site.ts";
 import { toCsv } from "../src/text/csv.ts";
 import { formatCount } from "../src/text/format.ts";
+import { scroller } from "../src/theme/fields.ts";
 import { columns, type Grade, gradeAll, solve } from "./grades.ts";
 import { readAnswers, readFile, readProblem } from "./read.ts";
 
@@ -31,18 +32,17 @@ function renderGrades(grades: readonly Grade[]) {
       : "";
   const flagged = grades.filter(({ flags }) => flags.length > 0).length;
   const shown = [...names.keys()].filter((k) => names[k] !== "typed" && rows.some((row) => row[k]));
+  const table = html`<table>
+    <thead><tr>${shown.map((k) => html`<th scope="col">${names[k]}</th>`)}</tr></thead>
+    <tbody>
+      ${rows.map((row, r) => html`<tr class=${grades[r].flags.length > 0 ? "flagged" : ""}>${shown.map((k) => html`<td class=${names[k]}>${row[k]}</td>`)}</tr>`)}
+    </tbody>
+  </table>`;
   return html`<div class="row totals">
       <p role="status">${marked.length} of ${formatCount(grades.length, "answer")} marked${average}. ${flagged} flagged.</p>
       <button class="primary" @click=${save}>Download the CSV</button>
     </div>
-    <div class="marks" role="group" aria-label="Table of marks" tabindex="0">
-      <table>
-        <thead><tr>${shown.map((k) => html`<th scope="col">${names[k]}</th>`)}</tr></thead>
-        <tbody>
-          ${rows.map((row, r) => html`<tr class=${grades[r].flags.length > 0 ? "flagged" : ""}>${shown.map((k) => html`<td class=${names[k]}>${row[k]}</td>`)}</tr>`)}
-        </tbody>
-      </table>
-    </div>`;
+    ${scroller("Table of marks", table, "marks")}`;
 }
 
 function renderStrays(strays: readonly string[]) {

@@ -2,6 +2,7 @@ import { sum } from "d3-array";
 import { html } from "lit";
 import { scroller } from "../../src/theme/fields.ts";
 import { properties } from "../../src/theme/properties.ts";
+import { dataTable, plainRow } from "../../src/views/shared/parts.ts";
 import { percent, whole } from "../common/text.ts";
 import type { ClassReport } from "../worker/evaluate.ts";
 
@@ -31,18 +32,10 @@ export function confusionMatrix({ classes, model: { confusion } }: ClassReport) 
 }
 
 export const classTable = ({ classes, model: { precision, recall, confusion } }: ClassReport) =>
-  html`<table class="classes">
-    <thead>
-      <tr>${["class", "precision", "recall", "rows"].map((name) => html`<th scope="col">${name}</th>`)}</tr>
-    </thead>
-    <tbody>
-      ${classes.map(
-        (label, k) => html`<tr>
-          <th scope="row">${label}</th>
-          <td>${percent(precision[k])}</td>
-          <td>${percent(recall[k])}</td>
-          <td>${whole(sum(confusion[k]))}</td>
-        </tr>`,
-      )}
-    </tbody>
-  </table>`;
+  dataTable(
+    "Each class",
+    ["class", "precision", "recall", "rows"],
+    classes.map((label, k) =>
+      plainRow(label, [percent(precision[k]), percent(recall[k]), whole(sum(confusion[k]))]),
+    ),
+  );

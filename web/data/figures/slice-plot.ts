@@ -53,7 +53,7 @@ function legend(named: readonly Label[], { report }: Result, surface: Surface | 
   const shades = levels.map(
     (_, k) => html`<span class="shade" ${properties({ "--depth": 1 - 0.93 ** (k + 1) })}></span>`,
   );
-  return html`<ul class="legend">
+  return html`<ul class="row legend">
     ${named.map((label, k) => html`<li>${markerIcon(k)} ${label}</li>`)}
     ${others ? html`<li>${markerIcon(MARKERS - 1)} other classes</li>` : nothing}
     ${ends.length > 0 ? html`<li>predicted ${target}: ${ends[0]} <span class="ramp">${shades}</span> ${ends[1]}</li>` : nothing}

@@ -15,12 +15,12 @@ export const step = (
   body: Content = nothing,
   waiting = body === nothing,
 ) =>
-  html`<section id=${id} class="step ${waiting ? "waiting" : ""}" aria-labelledby="${id}-title">
+  html`<section id=${id} class="stack step ${waiting ? "waiting" : ""}" aria-labelledby="${id}-title">
     <div class="margin">
       <h2 id="${id}-title" tabindex="-1">${title}</h2>
       <p>${explanation}</p>
     </div>
-    <div class="body">${body}</div>
+    <div class="stack body">${body}</div>
   </section>`;
 
 export function fileButton(label: string, onFiles: (files: NamedBlob[]) => void, kind = "") {
@@ -84,7 +84,7 @@ export const hasRows = (text: string) => /[\r\n]/.test(text.trim());
 
 /** Without a fraction, the bar says only that work goes on. */
 export const progress = (text: string, fraction: number | undefined, onCancel: () => void) =>
-  html`<div class="progress">
+  html`<div class="row progress">
     <label><span>${text}</span>${fraction === undefined ? html`<progress></progress>` : html`<progress value=${fraction}></progress>`}</label>
     ${button("Cancel", onCancel)}
   </div>`;
@@ -115,8 +115,8 @@ export function cellTable(
 }
 
 export const figure = (title: string, content: Content, caption: Content, kind = "") =>
-  html`<figure class=${kind}>
+  html`<figure class="stack ${kind}">
     <h3>${title}</h3>
     ${content}
-    <figcaption>${caption}</figcaption>
+    <figcaption class="note">${caption}</figcaption>
   </figure>`;

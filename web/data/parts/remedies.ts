@@ -45,13 +45,13 @@ export function layoutFields(layout: Layout, onChange: (layout: Layout) => void,
         onChange({ ...layout, [key]: value }),
       ),
     );
-  return html`<div class="fields">${fields}</div>`;
+  return html`<div class="row fields">${fields}</div>`;
 }
 
 export function sheetField({ sheets = [], sheet }: Sheets, onChange: (layout: Layout) => void) {
   if (sheets.length < 2) return nothing;
   const options = sheets.map((name) => [name, name] as const);
-  return html`<div class="fields">${select("Sheet", options, sheet, (chosen) => onChange({ sheet: chosen }))}</div>`;
+  return html`<div class="row fields">${select("Sheet", options, sheet, (chosen) => onChange({ sheet: chosen }))}</div>`;
 }
 
 /** All that is asked, or as much of it as can be taken in. */

@@ -48,7 +48,7 @@ function listings(session: Session, result: Result) {
     session,
     "JavaScript",
     javaScriptSnippet(selection, result),
-    html`<div class="launch">
+    html`<div class="row launch">
       ${copy ? button(`Download ${copy.name}`, () => session.host.download(copy)) : nothing}
       <p class="note">Save the code as <code>fit.mjs</code> beside ${copy ? "this UTF-8 copy of your table" : "your file"}, then <code>npm install ${tarball}</code> and <code>node fit.mjs</code>.</p>
     </div>`,
@@ -57,7 +57,7 @@ function listings(session: Session, result: Result) {
     session,
     "scikit-learn",
     pythonSnippet(selection, result),
-    html`<div class="launch">
+    html`<div class="row launch">
       ${button(`Download ${rowsFileName(selection)}`, saveRows)}
       <p class="note">Your rows as they were read, filled and split here, so that Python fits and tests the very same ones.</p>
     </div>`,

@@ -85,7 +85,7 @@ function featureCard(session: Session, { table, choices }: Selection, index: num
   const said = remarks(table, column).join(", ");
   return html`<li class=${used ? "" : "unused"}>
     ${checkbox(column.name, used, (on) => session.choose({ ignore: toggled(choices.ignore, index, !on) }))}
-    <div class="about">${doubtAbout(table, column) && !used ? nothing : kind} ${said ? html`<em>${said}</em>` : nothing}</div>
+    <div class="row about">${doubtAbout(table, column) && !used ? nothing : kind} ${said ? html`<em>${said}</em>` : nothing}</div>
   </li>`;
 }
 
@@ -95,7 +95,7 @@ function features(session: Session, selection: Selection, listed: readonly numbe
   const others = listed.filter((index) => index !== choices.target);
   return html`<div class="stack features" role="group" aria-labelledby="features-title">
     <div class="row">
-      <span id="features-title" class="label">From these features</span>
+      <span id="features-title" class="note">From these features</span>
       ${button("All", () => session.choose({ ignore: [] }), "quiet")}
       ${button("None", () => session.choose({ ignore: [...table.columns.keys()] }), "quiet")}
     </div>
@@ -111,7 +111,7 @@ function question(session: Session, selection: Selection) {
   const isText = !holdsAmounts(table.columns[choices.target]);
   const option = (task: Task, text: string) =>
     [task, task === inferred ? `${text}, inferred` : text, isText && task === "regression"] as const;
-  return html`<div class="fields">
+  return html`<div class="row fields">
       ${select(
         "Predict",
         targets.map((index) => [index, table.columns[index].name] as const),
@@ -194,7 +194,7 @@ export function columnsStep(session: Session) {
     "Say what to predict",
     "The model learns the target from the ticked features. Each category becomes a 0-or-1 column, a date a count of days, and free text a weight for each word.",
     selection
-      ? html`<fieldset ?disabled=${Boolean(session.run)}>
+      ? html`<fieldset class="stack" ?disabled=${Boolean(session.run)}>
           ${guard([selection, session.sought], () => question(session, selection))}
           <div class="stack">${verdict(session, selection)}</div>
         </fieldset>`

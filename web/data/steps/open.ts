@@ -13,7 +13,7 @@ function sources(session: Session) {
   const openSample = async ({ name, text, credit }: Sample) =>
     session.open({ files: [{ name, blob: new Blob([await text()]) }], layout: {}, credit });
   const first = !session.selection;
-  return html`<div class="sources ${first ? "roomy" : "compact"}">
+  return html`<div class="stack sources ${first ? "roomy" : "compact"}">
     <div class="drop-zone">
       <p>${first ? "Drop a CSV, Excel or LIBSVM file here" : "Drop another file here"}</p>
       <div class="row">
@@ -23,7 +23,7 @@ function sources(session: Session) {
     </div>
     <div class="samples" role="group" aria-labelledby="samples-title">
       <span id="samples-title" class="note">Or try a sample</span>
-      ${samples.map((sample) => button(first ? html`<strong>${sample.title}</strong> <span class="gist">${sample.summary}</span>` : sample.title, () => openSample(sample)))}
+      ${samples.map((sample) => button(first ? html`<strong>${sample.title}</strong> <span class="note">${sample.summary}</span>` : sample.title, () => openSample(sample)))}
     </div>
   </div>`;
 }
@@ -45,7 +45,7 @@ function preview(session: Session, { table, choices }: Selection) {
   const roleOf = (column: number) =>
     column === choices.target ? "target" : choices.ignore.includes(column) ? "unused" : "";
   return html`<div class="stack">
-    <p class="file">
+    <p class="row file">
       <strong>${name}</strong>
       <span>${formatCount(rows, "row")}, ${formatCount(width, "column")}</span>
       ${credit || isPasted(table) ? button("Download", () => download(table), "quiet") : nothing}

@@ -44,7 +44,7 @@ function modelInUse(session: Session, card: ModelCard) {
       ? formatCount(card.supportVectors, "support vector")
       : formatCount(card.columns, "feature");
   return html`<div class="stack">
-    <p class="file">
+    <p class="row file">
       <strong>${card.name}</strong>
       <span>${card.kind}${target ? ` for “${target}”` : ""}, ${card.kernel === "rbf" ? "RBF" : card.kernel} kernel, ${size}</span>
     </p>
@@ -85,7 +85,7 @@ function scoreText({ score, rows }: Predictions): string {
 
 const predicted = (predictor: Predictor, predictions: NonNullable<Predictor["predictions"]>) =>
   html`<div class="stack predictions">
-    <p class="file">
+    <p class="row file">
       <strong>${predictions.request.file.name}</strong>
       <span>${formatCount(predictions.rows, "row")} predicted${scoreText(predictions)}</span>
     </p>

@@ -32,7 +32,7 @@ function advice({ model, baseline, classes }: ClassReport, balanced: boolean): s
 function classResults(report: ClassReport, { sizes, options, search }: Result) {
   const { model, baseline, roc, classes } = report;
   const [low, high] = model.interval.map(percent);
-  return html`<dl class="scores">
+  return html`<dl class="row scores">
       ${score("Accuracy", percent(model.accuracy), percent(baseline.accuracy))}
       ${score("Mean recall", percent(model.balancedAccuracy), percent(baseline.balancedAccuracy))}
       ${roc ? score("Area under ROC", formatFixed(roc.area, 3), "0.500") : nothing}
@@ -44,7 +44,7 @@ function classResults(report: ClassReport, { sizes, options, search }: Result) {
       <strong>${advice(report, Boolean(options.classWeight))}</strong>
     </p>
     <div class="figures ${classes.length > 5 ? "single" : ""}">
-      <div class="column">
+      <div class="stack column">
         ${figure("Confusion matrix", confusionMatrix(report), "Counts of held-out rows. Those on the diagonal are right.")}
         ${roc ? classFigure(report) : nothing}
       </div>
@@ -71,7 +71,7 @@ function amountResults(report: AmountReport, { sizes, options, selection }: Resu
   const { model, baseline } = report;
   const target = selection.table.columns[selection.choices.target].name;
   const epsilon = options.epsilon ?? 0;
-  return html`<dl class="scores">
+  return html`<dl class="row scores">
       ${score("R²", formatFixed(model.r2, 3), formatFixed(baseline.r2, 3))}
       ${score("Mean absolute error", amount(model.meanAbsolute, 3), amount(baseline.meanAbsolute, 3))}
       ${score("Root mean square error", amount(model.rootMeanSquare, 3), amount(baseline.rootMeanSquare, 3))}

@@ -35,7 +35,7 @@ export function sliceFigure(slicer: Slicer, result: Result) {
   );
   return figure(
     isSlice ? `A slice of the ${surface}` : `The ${surface}`,
-    html`${features.length > 1 ? html`<div class="fields inline">${pickers}</div>` : nothing}
+    html`${features.length > 1 ? html`<div class="row fields inline">${pickers}</div>` : nothing}
     ${slice.surface?.problem ? notice("The slice could not be drawn.", slice.surface.problem) : slicePlot(slice, result)}`,
     caption(result, slice),
     "wide",

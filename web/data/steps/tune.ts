@@ -31,8 +31,8 @@ const SCALINGS = [
 function options(session: Session, selection: Selection) {
   const { settings } = session;
   const classifies = selection.choices.task === "classification";
-  return html`<fieldset ?disabled=${Boolean(session.run)}>
-    <div class="fields">
+  return html`<fieldset class="stack" ?disabled=${Boolean(session.run)}>
+    <div class="row fields">
       ${hasFreeText(selection) ? nothing : select("Kernel", KERNELS, settings.kernel, (kernel) => session.configure({ kernel }))}
       ${needsScaling(selection) ? select("Scaling", SCALINGS, settings.scaling, (scaling) => session.configure({ scaling })) : nothing}
       ${select(
@@ -93,7 +93,7 @@ export function tuneStep(session: Session) {
     "Tune",
     explanation,
     html`${options(session, selection)}
-      <div class="launch">
+      <div class="row launch">
         <button type="button" class="primary" aria-disabled=${blocked} @click=${() => blocked || session.tune()}>Tune a model</button>
         ${
           run

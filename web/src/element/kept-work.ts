@@ -3,6 +3,7 @@ import { optionsOf } from "../fit/fit.ts";
 import { workOf } from "../homework/answer.ts";
 import { fromAttributes, toAttributes } from "../settings/attributes.ts";
 import type { Settings } from "../settings/table.ts";
+import { attempt } from "../site/sandbox.ts";
 
 /** Frames of one site share their storage, so each also goes by the site that holds it. */
 const keyOf = (settings: Settings) => {
@@ -23,7 +24,7 @@ export class KeptWork {
     const [before, key] = [this.#key, settings.homework ? keyOf(settings) : undefined];
     [this.#seen, this.#key] = [settings, key];
     if (!key) return;
-    try {
+    attempt(() => {
       if (key === before || settings.multipliers?.length || settings.answers) {
         sessionStorage.setItem(key, JSON.stringify(workOf(toAttributes(settings))));
       } else {
@@ -31,8 +32,6 @@ export class KeptWork {
         const isOwn = !settings.studentId || settings.studentId === given.studentId;
         if (isOwn && Object.keys(given).length > 0) figure.provide(given);
       }
-    } catch {
-      // A sandboxed frame has no storage.
-    }
+    });
   }
 }

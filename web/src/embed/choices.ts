@@ -53,7 +53,7 @@ export function renderViews(settings: Settings, choose: Choose) {
   const change = (chosen: Settings["views"]) =>
     choose({ views: chosen.length > 0 ? chosen : settings.views });
   const { view } = settings;
-  return html`<fieldset>
+  return html`<fieldset class="row">
     <legend>Views</legend>
     ${checklist(viewNames, settings.views, (name) => views[name].title, change)}
     <button @click=${() => change(settings.views.length > 1 ? [view ?? settings.views[0]] : viewNames)}>
@@ -64,7 +64,7 @@ export function renderViews(settings: Settings, choose: Choose) {
 
 export function renderControls({ controls }: Settings, choose: Choose) {
   const change = (chosen: readonly string[] | undefined) => choose({ controls: chosen });
-  return html`<fieldset>
+  return html`<fieldset class="row">
     <legend>Controls</legend>
     ${checkbox("All that apply", !controls, (all) => change(all ? undefined : mainControls))}
     ${controls && checklist(Object.keys(controlLabels), controls, (name) => controlLabels[name], change)}
@@ -77,7 +77,7 @@ export const renderFlags = (
   choose: Choose,
   assigned: boolean,
 ) =>
-  html`<fieldset>
+  html`<fieldset class="row">
     <legend>Figure</legend>
     ${checkbox("Points can be edited", !readonly, (checked) => choose({ readonly: !checked }), homework)}
     ${checkbox("Caption and formula", !bare, (checked) => choose({ bare: !checked }))}

@@ -78,11 +78,11 @@ export class EmbedDialog {
     const preview = this.#preview;
     if (!preview) return;
     render(
-      html`<div class="embed-top">
+      html`<div class="row embed-top">
           <h2 id="embed-title">Embed this figure</h2>
           <button class="quiet" @click=${() => this.#dialog.close()}>Close</button>
         </div>
-        <div class="embed-columns">
+        <div class="stack embed-columns">
           <div class="stack">${this.#renderFormats()} ${this.#renderOutput(preview)} ${this.#renderChoices(preview)}</div>
           <section aria-label="Preview">
             <p class="note">A live preview. ${preview.element.settings.homework ? "Answers that you try in it are not embedded." : "What you change in it is embedded too."}</p>

@@ -7,21 +7,13 @@ import {
   toAttributes,
 } from "../settings/attributes.ts";
 import { fromFragment, MAX_LINK_LENGTH, toFragment } from "../settings/link.ts";
+import { attempt } from "../site/sandbox.ts";
 
 /** Safari refuses more than a hundred changes of address in ten seconds. */
 const PAUSE_MS = 200;
 const STORAGE_KEY = "widemargin:1";
 
 const TOO_LONG = `These points do not fit in a link of ${MAX_LINK_LENGTH.toLocaleString("en")} characters, so the address leaves them out. This tab keeps them; to share them, embed the tag or save the page.`;
-
-/** In a sandboxed frame, storage and history throw. The figure works without them. */
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Frames of one site share their storage, so only a page of its own may use it. */
 const storage = () => (parent === window ? attempt(() => sessionStorage) : undefined);

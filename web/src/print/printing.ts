@@ -12,7 +12,7 @@ export const printStyles = css`
     .figure { break-inside: avoid; -webkit-print-color-adjust: exact; print-color-adjust: exact; }
     .on-paper { display: block; container-type: inline-size; }
     .plot:has(> .on-paper) > :not(.on-paper), .actions, .hint, .click { display: none !important; }
-    .figure .scroller { max-height: none; }
+    .figure .scroller, .twin { max-height: none; }
     ${unsafeCSS(
       WIDTHS.map(
         (width, k) =>

@@ -1,4 +1,5 @@
 // The run-time side of SCORM 1.2: what a page in a package says to the course site that launched it.
+import { attempt } from "./sandbox.ts";
 
 /** Every call takes and gives text, and "false" is a failure. */
 interface Api {
@@ -17,12 +18,8 @@ export const isPackaged = () => document.documentElement.hasAttribute(SCORM_ATTR
 /** The host puts it on a window above the page, or above the one that opened the page. */
 function findApi(from: Window | null): Api | undefined {
   if (!from) return undefined;
-  let api: Api | undefined;
-  try {
-    api = (from as { API?: Api }).API;
-  } catch {
-    // A window of another origin may stand between.
-  }
+  // A window of another origin may stand between.
+  const api = attempt(() => (from as { API?: Api }).API);
   return api ?? findApi(from.parent === from ? (from === top ? from.opener : null) : from.parent);
 }
 

@@ -14,6 +14,8 @@ const tokens = css`
   :root { ${lightTokens} }
   @media (prefers-color-scheme: dark) { :root { ${darkTokens} } }
 `;
+/** In a layer, so that a page's own rules come first. */
+const shared = css`@layer { ${baseStyles} }`;
 
 const logo = html`<svg viewBox="0 0 24 24" aria-hidden="true">
   <path class="margins" d="M2 14 14 2M10 22 22 10" />
@@ -24,7 +26,7 @@ const logo = html`<svg viewBox="0 0 24 24" aria-hidden="true">
 
 /** Gives a page the theme, and fills its `<header class="site-header">`. */
 export function mountSite(current: keyof typeof pages): void {
-  document.adoptedStyleSheets = [tokens, baseStyles].flatMap((styles) => styles.styleSheet ?? []);
+  document.adoptedStyleSheets = [tokens, shared].flatMap((styles) => styles.styleSheet ?? []);
   const root = current === "playground" ? "./" : "../";
   // A single saved file has no other pages beside it.
   const alone = location.protocol === "file:" || document.documentElement.hasAttribute("data-standalone");
