@@ -39,7 +39,7 @@ test("from a dropped file to downloaded predictions, with no request to anyone",
   );
   expect(accuracy).toBeCloseTo((100 * (counts[0] + counts[3])) / 60, 0);
   expect(accuracy).toBeGreaterThan(baseline + 15);
-  await expect(page.locator(".classes tbody th")).toHaveText(["flat", "risen"]);
+  await expect(page.locator(".facts tbody th")).toHaveText(["flat", "risen"]);
   await expect(page.getByRole("img", { name: /^ROC curve/ })).toBeVisible();
   await expect(page.getByText("This is one slice through 7 dimensions.")).toBeVisible();
   await page.getByLabel("Across").selectOption("salt (%)");
