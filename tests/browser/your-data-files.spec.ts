@@ -115,7 +115,7 @@ test("Firefox tunes free text from UTF-16, and predicts a workbook", async ({ si
     ];
     await upload("#predict .drop-zone", saved("new.xlsx", workbookOf({ New: messages })));
     await page.waitForSelector(".predictions");
-    const answers = await page.$$eval(".predictions td:first-child", (cells) =>
+    const answers = await page.$$eval(".predictions td.target", (cells) =>
       cells.map((cell) => cell.textContent),
     );
     expect(answers).toEqual(["delivery", "technical"]);

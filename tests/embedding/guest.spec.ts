@@ -49,9 +49,9 @@ test("it follows the page from light to dark, and takes custom properties", asyn
 }) => {
   await page.goto(course.page(withScript(site, streetTag())));
   await fitted(page);
-  expect((await paletteOf(page)).dark).toBe(false);
+  expect((await paletteOf(page)).paper).toBe("#ffffff");
   await page.addStyleTag({ content: "body { background: #111; color: #eee }" });
-  await expect.poll(async () => (await paletteOf(page)).dark).toBe(true);
+  await expect.poll(async () => (await paletteOf(page)).paper).toBe("#16191e");
   await page.addStyleTag({ content: "wide-margin { --wm-class-0: #ff00ff; --wm-aspect: 2 / 1 }" });
   await expect.poll(async () => (await paletteOf(page)).classes[0]).toBe("#ff00ff");
   const { width, height } = await page.locator(".plot > canvas").boundingBox();
