@@ -66,8 +66,7 @@ class Pursuit {
                                       : best(least_distance);
     if (pivot < 0) return pivot;
     std::vector<double> column = kernel_values(pivot);
-    for (const std::vector<double>& probe : probes_)
-      add_scaled(column.data(), probe[pivot], probe.data(), size());
+    add_projection(probes_, pivot, 1, column);
     anchor_.empty() ? move_origin(pivot, std::move(column)) : eliminate(pivot, std::move(column));
     distances_[pivot] = 0;
     context_->budget.charge(size() * (5 + count(residuals_) + (0.3 * (count(columns_) + count(probes_)))));
@@ -83,6 +82,22 @@ class Pursuit {
     panel_.evaluate(space_->points(), candidates_.subspan(candidate, 1), out.data());
     context_->budget.charge(panel_.cost());
     return values;
+  }
+
+  /// column += sign × Σ v[pivot] v.
+  static void add_projection(std::span<const std::vector<double>> vectors, int pivot, double sign,
+                             std::span<double> column) {
+    constexpr int batch = 8;
+    std::array<const double*, batch> rows;
+    std::array<double, batch> factors;
+    for (std::size_t size = 0; !vectors.empty(); vectors = vectors.subspan(size)) {
+      size = std::min(batch, count(vectors));
+      for (int r = 0; r < size; ++r) {
+        rows[r] = vectors[r].data();
+        factors[r] = sign * rows[r][pivot];
+      }
+      add_rows({rows.data(), size}, factors.data(), column);
+    }
   }
 
   /// A candidate would explain residual² / distance. If nothing is left to explain, the first that stands
@@ -118,8 +133,7 @@ class Pursuit {
 
   void eliminate(int pivot, std::vector<double> column) {
     const double shift = column[anchor_place_] - anchor_[anchor_place_];
-    for (const std::vector<double>& earlier : columns_)
-      add_scaled(column.data(), -earlier[pivot], earlier.data(), size());
+    add_projection(columns_, pivot, -1, column);
     const double scale = 1 / std::sqrt(distances_[pivot]);
     for (int c = 0; c < size(); ++c) {
       column[c] = (column[c] - anchor_[c] - shift) * scale;

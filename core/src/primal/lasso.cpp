@@ -245,7 +245,7 @@ class Lasso final : public Regulariser {
       roots[place] = std::sqrt(curved.curvatures[k]);
       image.total_curvature += curved.curvatures[k];
     }
-    const double stiffness = losses.total_cost() / (losses.width + (losses.shape.squared ? 0.5 : 0));
+    const double stiffness = losses.total_cost() * losses.gain();
     std::size_t room = 1;
     for (const Column& column : columns_)
       room += std::min(row_of(*transposed_, column.number).size, count(curved.examples));

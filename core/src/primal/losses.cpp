@@ -26,7 +26,7 @@ class Reader {
         epsilon_(splat(losses.shape.epsilon)),
         wrong_side_(losses.shape.two_sided ? -infinity : 0),
         cap(splat(losses.shape.squared ? infinity : 1)),
-        gain(1 / (losses.shape.squared ? losses.width + 0.5 : losses.width)) {}
+        gain(losses.gain()) {}
 
   [[nodiscard, gnu::always_inline]] Pair cost(int k) const { return magnitude(load(costs_ + k)); }
   [[nodiscard, gnu::always_inline]] Pair residual(int k, Pair f) const { return load(targets_ + k) - f; }
@@ -103,17 +103,22 @@ Losses Losses::subset(std::span<const int> places) const {
 
 Losses Losses::sample(double share, int least) const {
   const auto side = [this](int k) { return static_cast<int>(costs[k] > 0); };
-  std::array<double, 2> sizes{};
-  std::array<double, 2> totals{};
-  for (int k = 0; k < size(); ++k) {
-    ++sizes[side(k)];
-    totals[side(k)] += costs[k];
+  Pair positives{};
+  Pair positive_cost{};
+  Pair negative_cost{};
+  for (int k = 0; k < size(); k += 2) {
+    const Pair cost = load(&costs[k]);
+    positives += where(cost > 0, splat(1.0));
+    positive_cost += where(cost > 0, cost);
+    negative_cost += where(cost < 0, cost);
   }
-  const std::array cuts{std::max(share, least / (sizes[0] + 1)), std::max(share, least / (sizes[1] + 1))};
+  const std::array totals{simd::sum(negative_cost), simd::sum(positive_cost)};
+  const std::array cuts{std::max(share, least / (size() - simd::sum(positives) + 1)),
+                        std::max(share, least / (simd::sum(positives) + 1))};
   std::vector<int> places;
   std::array<double, 2> kept{};
-  for (int k = 0; k < size(); ++k) {
-    if (golden_fraction(k) >= cuts[side(k)]) continue;
+  for (int k = 0, end = size(); k < end; ++k) {
+    if (golden_fraction(k) >= std::max(cuts[0], cuts[1]) || golden_fraction(k) >= cuts[side(k)]) continue;
     places.push_back(k);
     kept[side(k)] += costs[k];
   }
@@ -206,7 +211,7 @@ Slope Losses::slope(double step) const {
 }
 
 Curved Losses::curved() const {
-  const double gain = Reader(*this).gain;
+  const double gain = this->gain();
   Curved curved{std::vector<int>(size()), std::vector<double>(size())};
   int kept = 0;
   for (int k = 0; k < size(); ++k) {

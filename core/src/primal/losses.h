@@ -47,6 +47,8 @@ class Losses {
 
   [[nodiscard]] int size() const { return count(examples); }
   [[nodiscard]] double total_cost() const;
+  /// The curvature of a smoothed loss, over its cost.
+  [[nodiscard]] double gain() const { return 1 / (shape.squared ? width + 0.5 : width); }
   /// The mean of one number for each example, weighted by their costs.
   [[nodiscard]] double mean(std::span<const double> numbers) const;
   /// The mean |β| of those that are not zero, over the mean cost.

@@ -78,7 +78,8 @@ class Newton {
     if (!(unit_ > 0)) unit_ = 1;
     double width = squared ? 0 : (solution_.weights.empty() ? 2 : tuning_.warm_width) * unit_;
     std::ranges::copy(solution_.multipliers, losses.multipliers.begin());
-    if (const double warm = warm_width(losses); warm > 0 && warm < infinity) {
+    if (const double warm = solution_.multipliers.empty() ? 0 : warm_width(losses);
+        warm > 0 && warm < infinity) {
       losses.recentre();
       width = warm;
     }

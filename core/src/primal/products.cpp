@@ -1,4 +1,4 @@
-// The loops of `RowFeatures` and `Span`. Both read dense values less a level, and sum in double precision.
+// The loops of `RowFeatures` and `Span`. Both sum in double precision.
 #include <algorithm>
 
 #include "primal/design.h"
@@ -10,69 +10,85 @@ namespace {
 
 using simd::load_pair;
 
-template <class T>
-double dense_dot(const T* x, double level, const double* w, int size) {
-  std::array<simd::Vector<double>, 4> sums{};
-  int c = 0;
-  for (; c + 8 <= size; c += 8) {
-    for (int v = 0; v < 4; ++v) sums[v] += (load_pair(x + c + (2 * v)) - level) * simd::load(w + c + (2 * v));
+/// Dense rows go this many together, so that w or the sum is read once for all. The last row fills a group.
+constexpr int group = 4;
+
+/// out[k] = w · row_at(k) + intercept.
+void multiply_dense(auto row_at, int rows, int columns, const double* w, double intercept, double* out) {
+  for (int first = 0; first < rows; first += group) {
+    std::array<decltype(row_at(0)), group> x;
+    std::array<simd::Vector<double>, group> sums{};
+    for (int r = 0; r < group; ++r) x[r] = row_at(std::min(first + r, rows - 1));
+    int c = 0;
+    for (; c + 2 <= columns; c += 2) {
+      for (int r = 0; r < group; ++r) sums[r] += load_pair(x[r] + c) * simd::load(w + c);
+    }
+#pragma GCC unroll 4
+    for (int r = group - 1; r >= 0; --r)
+      out[std::min(first + r, rows - 1)] =
+          simd::sum(sums[r]) + (c < columns ? x[r][c] * w[c] : 0) + intercept;
   }
-  double total = simd::sum((sums[0] + sums[1]) + (sums[2] + sums[3]));
-  for (; c < size; ++c) total += (x[c] - level) * w[c];
-  return total;
 }
 
-template <class T>
-void dense_add(const T* x, double level, double scale, double* sum, int size) {
-  int c = 0;
-  for (; c + 4 <= size; c += 4) {
-    for (int v = c; v < c + 4; v += 2) simd::add_to(sum + v, scale * (load_pair(x + v) - level));
+/// sum += Σ coef[k] row_at(k).
+void add_dense(auto row_at, std::span<const double> coef, int columns, double* sum) {
+  // Zeros are weeded out first, since a branch on each could not be foreseen.
+  std::array<decltype(row_at(0)), RowFeatures::most_slice_rows + group> rows;
+  std::array<double, RowFeatures::most_slice_rows + group> scales;
+  int size = 0;
+  for (int k = 0; k < count(coef); ++k) {
+    rows[size] = row_at(k);
+    scales[size] = coef[k];
+    size += static_cast<int>(coef[k] != 0);
   }
-  for (; c < size; ++c) sum[c] += scale * (x[c] - level);
+  for (; size % group != 0; scales[size++] = 0) rows[size] = rows[size - 1];
+  for (int first = 0; first < size; first += group) {
+    const auto terms = [x0 = rows[first], x1 = rows[first + 1], x2 = rows[first + 2], x3 = rows[first + 3],
+                        a = scales[first], b = scales[first + 1], c = scales[first + 2],
+                        d = scales[first + 3]](int at, auto load) __attribute__((always_inline)) {
+      return ((a * load(x0 + at)) + (b * load(x1 + at))) + ((c * load(x2 + at)) + (d * load(x3 + at)));
+    };
+    int at = 0;
+    for (; at + 2 <= columns; at += 2) simd::add_to(sum + at, terms(at, [](auto x) { return load_pair(x); }));
+    if (at < columns) sum[at] += terms(at, [](auto x) { return *x; });
+  }
 }
 
 template <class T>
 void multiply_rows(const Matrix& X, const T* values, std::span<const int> rows, const double* w,
                    double intercept, double* out) {
-  const int columns = X.columns;
-  const int* indptr = X.indptr.empty() ? nullptr : X.indptr.data();
+  if (X.indptr.empty()) {
+    const auto row_at = [=, columns = X.columns](int k) { return values + (rows[k] * columns); };
+    return multiply_dense(row_at, count(rows), X.columns, w, intercept, out);
+  }
+  const int* indptr = X.indptr.data();
   const int* indices = X.indices.data();
   for (const int row : rows) {
     double total = 0;
-    if (indptr == nullptr) {
-      total = dense_dot(values + (row * columns), 0, w, columns);
-    } else {
-      for (int entry = indptr[row]; entry < indptr[row + 1]; ++entry)
-        total += values[entry] * w[indices[entry]];
-    }
+    for (int entry = indptr[row]; entry < indptr[row + 1]; ++entry)
+      total += values[entry] * w[indices[entry]];
     *out++ = total + intercept;
   }
 }
 
-/// sum += Σ coef[k] × the row rows[k]. Returns Σ coef.
+/// sum += Σ coef[k] × the row rows[k].
 template <class T>
-double add_some(const Matrix& X, const T* values, const int* rows, std::span<const double> coef,
-                double* sum) {
-  // Zeros are weeded out first, since a branch on each could not be foreseen.
-  std::array<int, RowFeatures::most_slice_rows> places;
-  int size = 0;
-  for (int k = 0; k < count(coef); ++k) {
-    places[size] = k;
-    size += static_cast<int>(coef[k] != 0);
-  }
-  double total = 0;
-  for (const int k : std::span(places).first(size)) {
-    const double scale = coef[k];
-    total += scale;
-    if (X.indptr.empty()) {
-      dense_add(values + (rows[k] * X.columns), 0, scale, sum, X.columns);
-      continue;
-    }
-    const int* indices = X.indices.data();
-    for (int entry = X.indptr[rows[k]], end = X.indptr[rows[k] + 1]; entry < end; ++entry)
+void add_some(const Matrix& X, const T* values, const int* rows, std::span<const double> coef, double* sum) {
+  if (X.indptr.empty())
+    return add_dense([=, columns = X.columns](int k) { return values + (rows[k] * columns); }, coef,
+                     X.columns, sum);
+  const int* indices = X.indices.data();
+  for (const double scale : coef) {
+    const int row = *rows++;
+    if (scale == 0) continue;
+    for (int entry = X.indptr[row], end = X.indptr[row + 1]; entry < end; ++entry)
       sum[indices[entry]] += scale * values[entry];
   }
-  return total;
+}
+
+template <class T>
+auto reader_of(std::byte* const* rows) {
+  return [rows](int k) { return reinterpret_cast<const T*>(rows[k]); };
 }
 
 }  // namespace
@@ -105,31 +121,21 @@ void RowFeatures::add(int first, std::span<const double> coef, double* sum) cons
   const int* rows = &loaded_[first];
   for (const bool leads : {true, false}) {
     const std::span own = leads ? coef.first(leading) : coef.subspan(leading);
-    const double total = X.values.empty() ? add_some(X, X.singles.data(), rows, own, sum)
-                                          : add_some(X, X.values.data(), rows, own, sum);
-    sum[leads ? X.columns : width_ - 1] += total;
+    X.values.empty() ? add_some(X, X.singles.data(), rows, own, sum)
+                     : add_some(X, X.values.data(), rows, own, sum);
+    sum[leads ? X.columns : width_ - 1] += std::accumulate(own.begin(), own.end(), 0.0);
     rows += own.size();
   }
 }
 
 void Span::multiply(const double* x, double* products) const {
-  for (const std::byte* row : loaded_) {
-    const auto dot = [&](const auto* values) { return dense_dot(values, values[penalised_], x, penalised_); };
-    *products++ = x[penalised_] + (is_precise() ? dot(reinterpret_cast<const double*>(row))
-                                                : dot(reinterpret_cast<const float*>(row)));
-  }
+  is_precise() ? multiply_dense(reader_of<double>(loaded_.data()), count(loaded_), width_, x, 0, products)
+               : multiply_dense(reader_of<float>(loaded_.data()), count(loaded_), width_, x, 0, products);
 }
 
 void Span::add(int first, std::span<const double> coef, double* sum) const {
-  for (const double scale : coef) {
-    const std::byte* row = loaded_[first++];
-    if (scale == 0) continue;
-    const auto add = [&](const auto* values) {
-      dense_add(values, values[penalised_], scale, sum, penalised_);
-    };
-    is_precise() ? add(reinterpret_cast<const double*>(row)) : add(reinterpret_cast<const float*>(row));
-    sum[penalised_] += scale;
-  }
+  is_precise() ? add_dense(reader_of<double>(&loaded_[first]), coef, width_, sum)
+               : add_dense(reader_of<float>(&loaded_[first]), coef, width_, sum);
 }
 
 }  // namespace widemargin::primal

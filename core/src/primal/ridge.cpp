@@ -59,7 +59,7 @@ class Ridge final : public Regulariser {
     const Curved curved = at.losses.curved();
     total_curvature_ = std::accumulate(curved.curvatures.begin(), curved.curvatures.end(), 0.0);
     if (features_->penalised() < features_->width())
-      least_curvature_ = empty_group_curvature * at.losses.total_cost() / at.losses.size() / at.losses.width;
+      least_curvature_ = empty_group_curvature * at.losses.total_cost() / at.losses.size() * at.losses.gain();
     co_await solve(curved, at.direction);
     start_ = {-dot(downhill_, at.direction),
               std::max(dot(features_->penalise(at.direction), at.direction), 0.0)};

@@ -103,11 +103,22 @@ void Span::focus(std::span<const int> examples) {
   }
 }
 
+template <class T>
+void Span::compute(Panel<T>& panel, std::span<const int> examples, std::byte* const* rows) const {
+  std::array<T*, batch> out;
+  for (int r = 0; r < count(examples); ++r) out[r] = reinterpret_cast<T*>(rows[r]);
+  panel.evaluate(space_->points(), examples, out.data());
+  for (T* row : std::span(out).first(examples.size())) {
+    const T level = row[penalised_];
+    for (int j = 0; j < penalised_; j += simd::lanes<T>) simd::store(row + j, simd::load(row + j) - level);
+    row[penalised_] = 1;
+  }
+}
+
 double Span::load(std::span<const int> examples) {
-  std::array<float*, batch> singles{};
-  std::array<double*, batch> doubles{};
-  std::array<int, batch> rows{};
-  int missing = 0;
+  std::array<std::byte*, batch> rows;
+  std::array<int, batch> missing;
+  std::size_t size = 0;
   loaded_.resize(examples.size());
   for (int r = 0; r < count(examples); ++r) {
     int& slot = slot_of_[examples[r]];
@@ -120,17 +131,13 @@ double Span::load(std::span<const int> examples) {
       slot = count(slots_);
       slots_.emplace_back(row_bytes_);
     }
-    loaded_[r] = slots_[slot >= 0 ? slot : r].data();
-    singles[missing] = reinterpret_cast<float*>(loaded_[r]);
-    doubles[missing] = reinterpret_cast<double*>(loaded_[r]);
-    rows[missing] = examples[r];
-    missing += static_cast<int>(!cached);
+    rows[size] = loaded_[r] = slots_[slot >= 0 ? slot : r].data();
+    missing[size] = examples[r];
+    size += static_cast<int>(!cached);
   }
-  if (missing > 0 && single_)
-    single_->evaluate(space_->points(), std::span(rows).first(missing), singles.data());
-  if (missing > 0 && double_)
-    double_->evaluate(space_->points(), std::span(rows).first(missing), doubles.data());
-  return (missing * computing_work_) + work(batch);
+  if (size > 0 && single_) compute(*single_, {missing.data(), size}, rows.data());
+  if (size > 0 && double_) compute(*double_, {missing.data(), size}, rows.data());
+  return (size * computing_work_) + work(count(examples));
 }
 
 double Span::noise(std::span<const double> x) const {

@@ -42,13 +42,15 @@ class Span final : public Features {
   void reset_precision();
 
  private:
-  static constexpr int batch = 8;
+  static constexpr int batch = 24;
 
   double load(std::span<const int> examples) override;
   void multiply(const double* x, double* products) const override;
   void add(int first, std::span<const double> coef, double* sum) const override;
   template <class T>
   void pack(std::optional<Panel<T>>& panel);
+  template <class T>
+  void compute(Panel<T>& panel, std::span<const int> examples, std::byte* const* rows) const;
 
   const Context* context_;
   const Space* space_;

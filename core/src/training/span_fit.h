@@ -3,7 +3,7 @@
 // A small basis may see so little of each row that a pair's machine shrinks to its intercept, and votes for
 // the larger class. So a weak machine moves its intercept to where it makes the fewest errors. Among several
 // classes it may also give way to f_b − f_a, from machines that set each class against the rest, whose
-// intercepts cancel.
+// intercepts cancel. Those square their loss: under the hinge, a weak one would shrink to a constant too.
 #pragma once
 
 #include <algorithm>
@@ -152,6 +152,7 @@ class SpanFit {
     co_await prepare_whole(rows);
     primal::Losses losses;
     co_await pose(rows, c, losses);
+    losses.shape.squared = true;
     primal::Solution solution;
     co_await minimise(whole_, std::move(losses),
                       {spec_.tol, spec_.max_iterations, least_scale(set_.class_total(c))}, solution);
