@@ -113,21 +113,24 @@ describe("each rate holds on new rows", () => {
     },
   );
 
-  test.each([{}, { nu: 0.01 }, { nu: 0.05, gamma: 1 }, { nu: 0.2, gamma: 0.01 }, { folds: { forward: 4 } }])(
-    "the false alarms of one class under %j",
-    async (options) => {
-      const share = await overDraws(async (first, second) => {
-        const [{ X }, later] = [
-          clouds(400, { columns: 5, apart: 0, seed: first }),
-          clouds(1500, { columns: 5, apart: 0, seed: second }),
-        ];
-        const model = await OneClassSVM.fit(X, { ...options, falseAlarms: 0.05 });
-        expect(model.predict([Array(5).fill(30)])).toEqual([-1]);
-        return mean(model.predict(later.X).map((label) => label < 0));
-      });
-      expectClose(share, 0.045, 0.015);
-    },
-  );
+  test.each([
+    {},
+    { nu: 0.01 },
+    { nu: 0.05, gamma: 1 },
+    { nu: 0.2, gamma: 0.01 },
+    { nu: 0.5, folds: { forward: 4 } },
+  ])("the false alarms of one class under %j", async (options) => {
+    const share = await overDraws(async (first, second) => {
+      const [{ X }, later] = [
+        clouds(400, { columns: 5, apart: 0, seed: first }),
+        clouds(1500, { columns: 5, apart: 0, seed: second }),
+      ];
+      const model = await OneClassSVM.fit(X, { ...options, falseAlarms: 0.05 });
+      expect(model.predict([Array(5).fill(30)])).toEqual([-1]);
+      return mean(model.predict(later.X).map((label) => label < 0));
+    });
+    expectClose(share, 0.045, 0.015);
+  });
 
   test.each([SVR, NuSVR, LinearSVR])("the coverage of %o", async (estimator) => {
     const coverage = await overDraws(async (first, second) => {
@@ -330,4 +333,19 @@ test("a kernel fit starts from a model of its first rows", async () => {
   expect([warm.summary.status, warm.summary.iterations < cold.summary.iterations]).toEqual(["optimal", true]);
   expectClose(warm.pair(0, 1).decisionFunction(X), cold.pair(0, 1).decisionFunction(X), 0.02);
   await expectError(() => SVC.fit(X.slice(0, 800), y.slice(0, 800), { warmStart }), { option: "warmStart" });
+});
+
+test("with falseAlarms alone, faults just off a thin cloud are caught", async () => {
+  const random = randomOf(1);
+  const noise = () => random() + random() + random() - 1.5;
+  const readings = (count, fault) =>
+    range(count)
+      .map(noise)
+      .map((load) => [load, load + 0.25 * noise() + fault, noise()]);
+  const [X, faults] = [readings(2000, 0), readings(500, 0.8)];
+  const caught = async (options) =>
+    mean((await OneClassSVM.fit(X, { falseAlarms: 0.01, ...options })).predict(faults).map((y) => y < 0));
+  expect(await caught({})).toBeGreaterThan(0.9);
+  expect(await caught({ nu: 0.5 })).toBeLessThan(0.5);
+  expect((await OneClassSVM.fit(X, { falseAlarms: 0.2 })).params.nu).toBe(0.2);
 });

@@ -214,7 +214,7 @@ export interface NuSVROptions extends RegressorOptions {
 export interface OneClassSVMOptions extends CommonOptions {
   /** In (0, 1]: at most this share of the training rows is left outside. @default 0.5 */
   nu?: number | undefined;
-  /** Moves the boundary of `predict`, so that this share of new, ordinary rows lies outside it. */
+  /** Moves the boundary of `predict`, so that this share of new, ordinary rows lies outside it. `nu` is then this share by default, or 0.05 if that is more. */
   falseAlarms?: number | undefined;
 }
 

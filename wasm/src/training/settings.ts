@@ -52,6 +52,9 @@ export const DEFAULTS = {
   workers: Infinity,
 } as const;
 
+/** Under a large `nu`, f follows the shape of the data's middle, and misses faults near its edge. */
+const EDGE_NU = 0.05;
+
 type AnyOptions = SVCOptions &
   NuSVCOptions &
   SVROptions &
@@ -142,6 +145,7 @@ export function readSettings<Extra = unknown>(
     throw invalidOption("reject", "reject does not go with threshold.", { remedy: "Use one of them." });
   // Otherwise f ranks a rare class badly.
   if (settings.threshold) settings.classWeight ??= "balanced";
+  if (settings.falseAlarms) settings.nu = checked.nu ?? Math.max(settings.falseAlarms, EDGE_NU);
   for (const option of ["schema", "text", "threshold"] as const)
     settings[option] &&= structuredClone(settings[option]) as never;
   return settings;
