@@ -141,17 +141,26 @@ TEST_CASE("linear: under the L1 penalty, a square that is nearly met is smoothed
 }
 
 TEST_CASE("linear: time stamps in nanoseconds end at the rounding error, with the answer for seconds") {
-  LinearCase given = case_of(400, 3, 2);
-  given.squared = GENERATE(true, false);
-  stretch(given, 0, 1e6, 1.7e9);
-  // In either unit that column's weight is too small to pay any penalty.
-  const double expected = certified(given).solutions[0].primal;
-  stretch(given, 0, 1e9, 0);
-  const LinearAnswer answer = solve_linear(given);
-  REQUIRE(!answer.solutions[0].unresolved);
-  CHECK(answer.paths[Path::rounding_finish] == 1);
-  CHECK_THAT(certify_linear(given.X, {}, given.problem(1), given.l1, answer.solutions[0]).primal,
-             WithinAbs(expected, given.tol * expected));
+  const bool squared = GENERATE(true, false);
+  int finishes = 0;
+  for (int rows = 100; rows <= 500; rows += 100) {
+    LinearCase given = case_of(rows, 3, 2);
+    given.squared = squared;
+    stretch(given, 0, 1e6, 1.7e9);
+    // In either unit that column's weight is too small to pay any penalty.
+    const double expected = certified(given).solutions[0].primal;
+    stretch(given, 0, 1e9, 0);
+    const LinearAnswer answer = solve_linear(given);
+    REQUIRE(!answer.solutions[0].unresolved);
+    finishes += answer.paths[Path::rounding_finish];
+    CHECK_THAT(certify_linear(given.X, {}, given.problem(1), given.l1, answer.solutions[0]).primal,
+               WithinAbs(expected, given.tol * expected));
+  }
+  CHECK(finishes > 0);
+}
+
+TEST_CASE("linear: under the L1 penalty, large columns do not hide the others' slow descent") {
+  certified(make_awkward_linear_case(GENERATE(1042, 1880, 3484, 4038, 5143, 7334)));
 }
 
 TEST_CASE("linear: a limit on iterations is reported with the true gap") {

@@ -292,19 +292,20 @@ class Lasso final : public Regulariser {
         if (step != 0) image.move(column, step, column.weight() * (column.weight() + step) <= 0);
       }
       fill_shuffled(order, sweep);
-      double violation = 0;
+      // Unlike the slopes, what the model gains does not depend on the columns' scales.
+      double gain = 0;
       double agreement = 0;
       for (const int k : order) {
         Column& column = columns_[k];
         const double slope = step_along(column, image);
-        violation = std::max(violation, std::abs(slope));
+        if (slope != 0) gain += square(slope) / column.curvature;
         agreement += slope * (column.change - column.last_change);
       }
       run = agreement < 0 ? 0 : run + 1;
       budget.charge(sweep_work);
       co_await budget;
-      if (sweep == 0) goal = forcing_ * violation;
-      if (violation <= goal || budget.expired()) break;
+      if (sweep == 0) goal = square(forcing_) * gain;
+      if (gain <= goal || budget.expired()) break;
       work += sweep_work;
       if (work + context_->tuning.newton.negligible_work < size * ((sweep_work / 4) + (square(size) / 8)))
         continue;
