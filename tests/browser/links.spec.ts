@@ -115,3 +115,18 @@ test("the site's header keeps to one line on a phone", async ({ page }) => {
   ];
   expect(links.x).toBeGreaterThan(logo.x + logo.width);
 });
+
+test("on a narrow phone the logo leads to the playground, and the other pages keep their links", async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 320, height: 640 });
+  await page.goto("marking/");
+  await expect(page.getByRole("navigation").getByRole("link")).toHaveText([
+    "Lesson",
+    "Your data",
+    "Marking",
+    "Manual",
+  ]);
+  await page.getByRole("link", { name: "widemargin" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("The widest street");
+});

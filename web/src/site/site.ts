@@ -37,7 +37,7 @@ export function mountSite(current: keyof typeof pages): void {
   const header = document.querySelector<HTMLElement>(".site-header");
   if (!header) return;
   render(
-    html`<span class="site-name">${logo}widemargin</span>
+    html`<a class="site-name" href=${alone ? nothing : root}>${logo}widemargin</a>
       ${alone ? nothing : html`<nav aria-label="Site">${links}</nav>`}`,
     header,
   );
