@@ -11,7 +11,7 @@ export const printStyles = css`
   @media print {
     .figure { break-inside: avoid; -webkit-print-color-adjust: exact; print-color-adjust: exact; }
     .on-paper { display: block; container-type: inline-size; }
-    .plot:has(> .on-paper) > :not(.on-paper), .actions, .hint, .click { display: none !important; }
+    .plot:has(> .on-paper) > :not(.on-paper), .actions, .hints { display: none !important; }
     .figure .scroller, .twin { max-height: none; }
     ${unsafeCSS(
       WIDTHS.map(

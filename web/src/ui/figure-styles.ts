@@ -103,24 +103,24 @@ const controls = css`
   }
 
   .tools { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 10px; min-height: 24px; }
-  .experiments:not(:has(*)) { display: none; }
-  .classes.note { gap: 4px 16px; margin-right: 10px; }
+  :is(.experiments, .hints):not(:has(*)) { display: none; }
+  .classes.note { gap: 4px 16px; margin-right: 10px; line-height: 16px; }
   .classes button { max-width: 100%; padding-inline: 9px; overflow-wrap: anywhere; }
   .classes button[aria-pressed="true"] { box-shadow: 0 0 0 1px var(--ink) inset; }
-  .tools > .note { flex: 1 1 80px; line-height: 16px; }
-  .tools > .classes.note, .tools > .click:has(+ .hint) { flex: 0 1 auto; }
+  /* Two hints stand side by side or one above the other, so that neither breaks. */
+  .hints { display: flex; flex-wrap: wrap; flex: 1 1 80px; gap: 0 20px; line-height: 16px; }
+  .hints:has(.click + .hint) { flex-basis: 13em; }
   .actions { display: flex; gap: 4px; margin-left: auto; }
   .zoom { display: flex; }
   @media (pointer: fine) { .zoom button { min-width: 28px; } }
   .zoom svg { width: 12px; fill: none; stroke: currentColor; stroke-width: 1.4; }
   .history { gap: 0; }
-  .click + .hint::before { content: "·" / ""; margin-right: 10px; }
   @container (max-width: 480px) {
-    .actions { display: contents; }
+    .actions, .hints { display: contents; }
+    .hints > * { flex: 1 1 80px; }
     .history, .zoom { margin-left: auto; }
-    .tools > :is(.hint, .classes + .click) { order: 1; flex-basis: 110px; }
+    .hints .hint, .classes + * .click { order: 1; flex-basis: 140px; }
     .zoom { order: 1; }
-    .click + .hint::before { content: none; }
   }
   .inspector {
     display: grid; gap: 6px; padding: 8px 10px; border: 1px solid var(--line); border-radius: 8px;

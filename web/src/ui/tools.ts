@@ -56,8 +56,10 @@ export function renderTools(pointer: PlotPointer) {
   const effect = pointer.onEmpty?.effect ?? (adds && "add a point");
   return html`<div class="tools">
     ${renderClasses(pointer)}
-    ${effect ? html`<span class="note click">Click the plot to ${effect}</span>` : nothing}
-    ${settings.readonly || pointer.onEmpty ? nothing : html`<span class="note hint">Click a point to edit it</span>`}
+    <div class="note hints">
+      ${effect ? html`<span class="click">Click <span class="wordy">the plot</span> to ${effect}</span>` : nothing}
+      ${settings.readonly || pointer.onEmpty ? nothing : html`<span class="hint">Click a point to edit it</span>`}
+    </div>
     <div class="actions">
       ${renderZoom(figure)}
       ${settings.readonly && !can.undo && !can.redo && !can.reset ? nothing : history}
