@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readCsv } from "widemargin/data";
-import { errorOf, times } from "./helpers.ts";
+import { errorOf, fileOf, times } from "./helpers.ts";
 
 const column = (cells, options, delimiter = "\t") =>
   readCsv([`x${delimiter}kind`, ...cells.map((cell) => `${cell}${delimiter}a`)].join("\n"), options).X.flat();
@@ -148,6 +148,25 @@ test.each([
     line: 22,
     reason: expect.stringContaining(`in ${unit}`),
   });
+});
+
+test("whole numbers beside capitals may be codes, and get a note", () => {
+  const read = (cells, options) => readCsv(fileOf(cells), options);
+  expect(read(["1012 AB", "1013 AB"]).notes).toEqual([
+    'In "x", "1012 AB" was read as the number 1012. If it is a name or a code, leave the column out or read it as categories.',
+  ]);
+  expect(read(["TOP 10", "TOP 40"]).notes.join()).toContain('"TOP 10" was read as the number 10.');
+  expect(read(["TOP 10", "TOP 40"], { categorical: ["x"] })).toMatchObject({
+    featureNames: ["x=TOP 10", "x=TOP 40"],
+    notes: [],
+  });
+  expect(read(["1012 AB", "1013 CD"]).featureNames).toEqual(["x=1012 AB", "x=1013 CD"]);
+  for (const cells of [
+    ["12 kg", "14 kg"],
+    ["CHF 3", "CHF 4.50"],
+    ["$3", "$4"],
+  ])
+    expect(read(cells).notes).toEqual([]);
 });
 
 test("a mark before an exponent is no separator, and a stand-in needs no unit", () => {

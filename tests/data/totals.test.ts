@@ -17,6 +17,8 @@ describe.each([
   ["mall,1935,47400", /totals on line 32/],
   ["Total,7,9", /totals on line 32/],
   ["Average,64.5,1580", /totals on line 32/],
+  ["Mittelwert,64.5,1580", /totals on line 32/],
+  ["Keskiarvo,65,1580\nHajonta,8.8,352", /totals on line 32 and 1 more/],
   [",,\nSumma,1935,47400\nMedel,64.5,1580", /totals on line 33 and 1 more/],
   ["Total,1935,47400\n\nExported on 3 May", /totals on line 32.*footer, from line 34/],
   ["Total,1935,47400\n,,\nExported on 3 May,,\nRows:,30,", /totals on line 32.*footer, from line 34/],
@@ -55,6 +57,19 @@ test("totals are known at the top, under each group, and with thousands", () => 
   expect(readCsv(groups).dropped).toEqual([5, 7, 16, 17]);
   const german = "Tag;Umsatz\n13.01.2024;900\n14.01.2024;1.250\n15.01.2024;2.000\nZusammen;4.150\n";
   expect(readCsv(german, { decimal: "," })).toMatchObject({ y: [900, 1250, 2000], dropped: [5] });
+});
+
+test("a row of means is known by its numbers, wherever its label stands", () => {
+  const numbers = times(12, (i) => `${i * i},${100 + ((i * 37) % 50)}`);
+  const read = (row, end) => readCsv(["a,b,c", ...numbers.map(row), end].join("\n")).dropped;
+  const [named, classed] = [(cells, i) => `P${i},${cells}`, (cells, i) => `${cells},${"xy"[i % 2]}`];
+  expect(read(named, "Moyenne,42.17,124.33")).toEqual([14]);
+  expect(read(classed, "42.2,124.3,Average")).toEqual([14]);
+  expect(read((cells, i) => `${i + 1},${cells}`, "Mittelwert,42.2,124.3")).toEqual([14]);
+  // One number is off, the digits are too few to rule out chance, or the row is of a class like the others.
+  expect(read(named, "Moyenne,42.17,124.53")).toEqual([]);
+  expect(read(named, "Zoe,42,124")).toEqual([]);
+  expect(read(classed, "42.17,124.33,x")).toEqual([]);
 });
 
 test("totals that have a column to themselves need not add up", () => {
@@ -102,6 +117,14 @@ test.each([
   [
     "texts that have nothing else yet",
     "text,stars,votes\nit was late,1,4\nall very good,7,2\nnot so bad,3,9\nall is fine,,\n",
+  ],
+  [
+    "runs that end at the centre of their design",
+    "p,q,yield\n100,1000,7\n900,1000,9\n100,9000,4\n900,9000,8\n500,5000,7\n",
+  ],
+  [
+    "columns that move together, with a last row in the middle",
+    `name,${times(9, (i) => `c${i}`)}\n${[10, 50, 30, 20, 40, 30].map((value, i) => `P${i},${times(9, () => value)}`).join("\n")}`,
   ],
   ["a rating called Average", "x,rating\n1,Good\n5,Poor\n2,Good\n4,Average\n"],
 ])("%s are data", (_, text) => {

@@ -3,6 +3,7 @@ import { show } from "../common/errors.ts";
 import { isGap, tidy } from "../features/cells.ts";
 import { FIRST_YEAR } from "../features/dates.ts";
 import { partsOf } from "../features/grammar.ts";
+import type { Text } from "./column-scan.ts";
 import { cellAt, type Decoded, isQuantity, standInsOf } from "./decode.ts";
 import { occurrences, placesAmong } from "./encode.ts";
 import { isGarbled, plural } from "./file.ts";
@@ -59,6 +60,16 @@ function rangeNote({ column, values, known, rules }: Decoded, rows: number[]) {
   return `${start} far from its range in training, ${from} to ${to}, as ${value} is. Is its unit the same?`;
 }
 
+/** By their form, the postcode 1012 AB is as 1248 CC, and TOP 10 as CHF 10. Only the user can tell. */
+function codeNote({ column: { name, scan, integers }, type, known, values }: Decoded) {
+  const mayBeCode = ({ cell, firstRow }: Text) =>
+    /^(?:[A-Z]{2,} ?\d+|\d+ ?[A-Z]{2,})$/.test(cell) && Number.isFinite(values[firstRow]);
+  const text = type === "number" && integers && !known && scan.texts.find(mayBeCode);
+  if (!text) return undefined;
+  const reading = `${show(text.cell)} was read as the number ${values[text.firstRow]}`;
+  return `In ${show(name)}, ${reading}. If it is a name or a code, leave the column out or read it as categories.`;
+}
+
 export function notesOn(decoded: Decoded, rows: number[]): string[] {
   const { column, type, known, literal, rules, values, isTarget } = decoded;
   const [name, first, { texts }] = [show(column.name), rules.firstYear ?? FIRST_YEAR, column.scan];
@@ -72,6 +83,7 @@ export function notesOn(decoded: Decoded, rows: number[]): string[] {
     rules.clock === "m:ss" && `Times of two parts in ${name} were read as minutes and seconds.`,
     sign && `In ${name}, ${show(sign.cell)} was read as a label, not as a gap.`,
     lost > 0 && `In ${plural(lost, "text")} of ${name}, a letter was lost to a wrong encoding.`,
+    codeNote(decoded),
     gapNote(decoded, rows),
     rangeNote(decoded, rows),
     far && `Column ${name} repeats ${far}, far from the rest. If that means no value, add it to the gaps.`,

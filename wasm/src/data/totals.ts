@@ -1,4 +1,4 @@
-// Rows under the header that are no data: totals, which are known by their sums, and a footer.
+// Rows under the header that are no data: totals, which are known by their sums or means, and a footer.
 import { isNumber, isWord, tidy } from "../features/cells.ts";
 import { readDate } from "../features/dates.ts";
 import { decode } from "./decode.ts";
@@ -81,7 +81,31 @@ function holds(row: number, sums: Required<Sum>[], needed: number, fewest = 3): 
   return hits.length >= Math.max(1, filled.length / (evidence >= TERMS.sure ? 10 : 2)) && evidence >= needed;
 }
 
-/** The rows that sum others: at the end, at the top, or under each group. */
+/** The most that the chance may be of a row of data lying as near to the means as a row that is taken for them. */
+const CHANCE = { marked: 1e-2, unmarked: 1e-4 };
+const DECIMALS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+
+/** Whether each number in a row is the mean of those above it, to its last digit, and that is rarer than `chance`. */
+function holdsMeans(row: number, columns: Sum[], chance: number): boolean {
+  const tests: ((row: number) => boolean)[] = [];
+  let likelihood = 1;
+  for (const { values } of columns.filter(({ values }) => Number.isFinite(values[row]))) {
+    const [value, above] = [values[row], values.subarray(0, row).filter(Number.isFinite)];
+    const mean = above.reduce((sum, one) => sum + one, 0) / above.length;
+    const step = 10 ** -(DECIMALS.find((digits) => +value.toFixed(digits) === value) ?? DECIMALS.length);
+    const isNear = (at: number): boolean => Math.abs(values[at] - mean) < step + 1e-12 * Math.abs(mean);
+    if (!isNear(row)) return false;
+    const spread = Math.sqrt(above.reduce((sum, one) => sum + (one - mean) ** 2, 0) / above.length);
+    likelihood *= Math.min(1, step / spread);
+    tests.push(isNear);
+  }
+  // Columns that move together are less evidence than their product says, and then other rows are as near.
+  return (
+    likelihood <= chance && !columns[0].values.some((_, at) => at < row && tests.every((test) => test(at)))
+  );
+}
+
+/** The rows that sum or average others: at the end, at the top, or under each group. */
 function findTotals(table: Table, known: Set<string>): number[] {
   const [{ columns, options }, rows] = [table, table.lines.length];
   const uses = columns.flatMap((column) => (column.type === "number" ? { column, type: column.type } : []));
@@ -98,6 +122,14 @@ function findTotals(table: Table, known: Set<string>): number[] {
     });
   // Under a schema each row awaits its prediction, and a total that gets one does no harm.
   const needed = (row: number): number => (isMarked(row) ? 0 : options.schema ? TERMS.sure : TERMS.likely);
+  // The centre of a designed experiment holds means too, but has no name of its own.
+  const isNamed = (row: number): boolean =>
+    !options.schema &&
+    columns.some(({ scan, type }) => type.endsWith("text") && scan.textAt(row)?.count === 1);
+  const isMean = (row: number): boolean =>
+    isMarked(row)
+      ? holdsMeans(row, numbers, CHANCE.marked)
+      : isNamed(row) && holdsMeans(row, numbers, CHANCE.unmarked);
   const from = (first: number): number[] => Array.from({ length: rows - first }, (_, at) => first + at);
   const last = Math.max(-1, ...numbers.map(({ values }) => values.findLastIndex(Number.isFinite)));
   if (last < 2) return [];
@@ -105,7 +137,7 @@ function findTotals(table: Table, known: Set<string>): number[] {
   while (first > Math.max(2, last - SUMMARIES) && isMarked(first)) first--;
   const middle = withRows(numbers, 1, first);
   for (let row = first, above = withRows(middle, 0, 1); row <= last; above = withRows(above, row, ++row))
-    if (holds(row, above, needed(row))) return from(row);
+    if (holds(row, above, needed(row)) || isMean(row)) return from(row);
   if (holds(0, withRows(middle, first, rows), needed(0))) return [0];
   if (!isMarked(last)) return [];
 
