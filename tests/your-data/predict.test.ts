@@ -232,6 +232,37 @@ describe("a model of one text column", () => {
     expect((await sortFiles([fileOf("notes.txt", "{urgent} late parcel")])).file.name).toBe("notes.txt");
   });
 
+  test.each([
+    [["my parcel is late", "I was charged twice"]],
+    [["Hello, my parcel is late", "I was charged twice, again, today"]],
+    [["Hello, my parcel is late", "Hello, I was charged twice"]],
+    [
+      ['my "parcel",\nis late', "I was charged twice"],
+      '"my ""parcel"",\nis late"\r\nI was charged twice\r\n',
+    ],
+  ])(
+    "takes a .csv of sentences with no heading for a text on each line: %j",
+    async (texts, text = texts.join("\n")) => {
+      const file = fileOf("new.csv", text);
+      const predictions = await predicted(card, file);
+      expect(await rowsOf(predictions)).toEqual([
+        [texts[0], "delivery"],
+        [texts[1], "billing"],
+      ]);
+      expect(predictions.notes).toEqual(["There is no heading “message”, so each line was read as a text."]);
+      expect((await reasonsOf(card, file)).effects.map(({ name }) => name)).toContain("parcel");
+    },
+  );
+
+  test("takes no other .csv for bare sentences", async () => {
+    for (const text of [
+      "Export of May\n\nMessage\nmy parcel is late\n",
+      "id, message\n1, my parcel is late\n",
+    ])
+      expect(await predicted(card, fileOf("new.csv", text))).toMatchObject({ rows: 1 });
+    await expect(predicted(card, fileOf("new.csv", "<html>\nNot found\n"))).rejects.toThrow(/web page/);
+  });
+
   test("still takes a table, and refuses a file with other headings", async () => {
     const table = fileOf("pasted.csv", "team,Message\ndelivery,my parcel is late\nbilling,ЖЖЖ\n");
     expect(await predicted(card, table)).toMatchObject({

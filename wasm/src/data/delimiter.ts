@@ -80,7 +80,7 @@ export function sampleTable(text: string, delimiter?: string, onlyColumn?: (name
   checkLimit(longest, 100 * DATA_LIMITS.columns, "characters on one line", "Is this file a table?");
   if (declared) return sampleWith(head, declared);
   const unsplit = sampleWith(head, DELIMITERS[0]);
-  if (unsplit.width === 1 && onlyColumn?.(unsplit.rows[0].cells.join(""))) return unsplit;
+  if (unsplit.width === 1 && unsplit.rows.some(({ cells }) => onlyColumn?.(cells.join("")))) return unsplit;
   const samples = DELIMITERS.filter((d) => head.includes(d)).map((d) => sampleWith(head, d));
   const scores = samples.map(score);
   const best = Math.max(0, ...scores);

@@ -23,6 +23,7 @@ import { readModel } from "./model-files.ts";
 import type { Update } from "./tune.ts";
 
 const PREVIEW = { rows: 5, texts: 20, columns: 20 };
+const JUDGED_CHARACTERS = 20_000;
 const COMMAS = { delimiter: ",", decimal: "." };
 
 export interface PredictRequest {
@@ -82,7 +83,7 @@ function libsvmInput(text: string, model: Model): Input {
 
 /** A file of whole numbers shows no decimal mark. It has that of the files like it. */
 function decimalOf(
-  { format: { decimal, delimiter }, cells, schema }: CsvData,
+  { format: { decimal, delimiter }, cells, schema }: CsvData<unknown, Label>,
   given: string | undefined,
 ): string {
   const shown =
@@ -105,7 +106,7 @@ function schemaByPosition(contents: Contents, { columns }: Model, options: CsvOp
 }
 
 function tableInput(contents: Contents, model: Model, options: CsvOptions): Input {
-  const schema = model.schema ?? schemaByPosition(contents, model, options);
+  const schema = options.schema ?? model.schema ?? schemaByPosition(contents, model, options);
   const read = readCsv(contents.text, { ...options, schema, keepCells: "all" });
   checkDecoded(contents);
   const noteOn = (isTarget: boolean, start: string) => {
@@ -148,12 +149,34 @@ async function linesInput(file: NamedBlob, layout: Layout, { schema }: Model): P
   return { X, y: [], lines, cells, dropped: [], notes, format: COMMAS };
 }
 
+/** Whether a file lacks the heading `name`, and most of its lines are one cell. In a sentence, a space follows a comma. */
+function holdsBareTexts(text: string, name: string): boolean {
+  const head = text.slice(0, JUDGED_CHARACTERS).toLowerCase();
+  if (head.split(/[,;|"\t\r\n]/).some((cell) => cell.trim() === name.toLowerCase())) return false;
+  const lines = head.replace(/"[^"]*("|$)/g, "text").match(/.+/g) ?? [];
+  return 2 * lines.filter((line) => /[,;](?! )|[|\t]/.test(line)).length < lines.length;
+}
+
+/** A file of texts with no heading is one column, whose commas and spaces separate nothing. */
+function textsInput(contents: Contents, layout: Layout, repairs: Repairs, model: Model): Input | undefined {
+  const name = textColumnOf(model.schema);
+  if (name === undefined || layout.header || layout.delimiter || !holdsBareTexts(contents.text, name))
+    return undefined;
+  const { target: _target, ...schema } = { ...(model.schema as Schema), columns: [name] };
+  const input = tableInput(contents, model, { ...repairs, schema, delimiter: "\t", header: false });
+  return {
+    ...input,
+    notes: [`There is no heading “${name}”, so each line was read as a text.`, ...input.notes],
+  };
+}
+
 async function fileInput({ file, layout, repairs }: PredictRequest, model: Model): Promise<Input> {
   const contents = await contentsOf(file.blob, layout);
   const input = withSheets(contents, () =>
     contents.format === "libsvm"
       ? libsvmInput(contents.text, model)
-      : tableInput(contents, model, { ...formatOf(layout, contents), ...repairs }),
+      : (textsInput(contents, layout, repairs, model) ??
+        tableInput(contents, model, { ...formatOf(layout, contents), ...repairs })),
   );
   return { ...input, sheet: contents.sheet, sheets: contents.sheets };
 }
