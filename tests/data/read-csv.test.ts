@@ -184,6 +184,25 @@ describe("questions", () => {
     expect(readCsv(text, { decimal: ",", dateOrder: "dmy", typos: "gap" }).lines).toEqual([2, 3, 5]);
   });
 
+  test.each([
+    ["dropIncomplete", "x,kind\n1,a\n2o,b\n3,a\n"],
+    ["dropIncomplete", "x,z,kind\n1,2,a\n2,b\n3,4,a\n5,6,b\n"],
+    ["decimal", "x;kind\n1.234;a\n"],
+    ["dateOrder", "x,kind\n01/02/2024,a\n"],
+    ["header", "0,1,2\n1,0,1\n2,2,0\n"],
+    ["header", "weight\n1,5\n2,5\n3,5\n"],
+    ["delimiter", "x,kind\n1,5,7\n1,5,8\n2,5,9\n"],
+    ["delimiter", "x~kind\n1~a\n2~b\n"],
+    ["delimiter", "1 1:0.5 2:3\n-1 1:2 2:4\n"],
+    ["text", "x,kind\nso late,a\nall fine,b\n", { freeText: ["x"], text: { minCount: 5 } }],
+  ])("have the option %s, the first that their remedy names: %j", (option, text, options = {}) => {
+    const error = errorOf(() => readCsv(text, options));
+    const [named] = error.remedy.match(
+      /\b(dropIncomplete|typos|decimal|dateOrder|header|delimiter|text|ignore|categorical)\b/,
+    );
+    expect([error.option, named]).toEqual([option, option]);
+  });
+
   test("do not keep describeCsv from a preview", () => {
     expect(describeCsv(text).questions).toHaveLength(ASKED.length);
     const { firstRows, questions } = describeCsv("0,1,2\n1,0,1\n2,2,0\n");

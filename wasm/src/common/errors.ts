@@ -54,7 +54,10 @@ export class SvmError extends Error {
   declare readonly column?: number;
   /** The line at fault in a file, from 1. */
   declare readonly line?: number;
-  /** `invalid-option`: the option's name. */
+  /**
+   * `invalid-option`: the option's name. From reading a table: the first option that `remedy` names, or `"encoding"`
+   * if the file's bytes must be decoded in another way.
+   */
   declare readonly option?: string;
   /** From reading a table: all that is to be settled in it. The first is also in this error's own members. */
   declare readonly questions?: readonly Question[];

@@ -35,7 +35,8 @@ export function unreadable(table: Table, { column, type, rules, values }: Decode
   return ask(`the value is missing${cell && ` (${show(cell)})`}.`, FOR_GAPS);
 }
 
-const FOR_TYPOS = 'Correct it, set typos to "gap" or "drop", or name the column in categorical or ignore.';
+const FOR_TYPOS =
+  'Correct it, or set dropIncomplete to leave such rows out. Or set typos to "gap" or "drop", or name the column in categorical or ignore.';
 const FOR_GAPS = "Fill it in, or set dropIncomplete to leave such rows out.";
 const noChoice = (): Choice => [{}, []];
 const CHOOSE = { number: chooseForNumbers, date: chooseForDates, text: noChoice, "free-text": noChoice };

@@ -59,6 +59,7 @@ export function fileText(text: unknown): string {
 export const isGarbled = (cell: string): boolean => cell.includes("\uFFFD");
 
 export const GARBLED = "has lost a letter to a wrong encoding. Excel on Windows often writes Windows-1252.";
+export const SET_DELIMITER = "If cells are separated by something else, set delimiter.";
 export const UTF8_COPY = "Save a copy as CSV UTF-8, and read that.";
 
 export function question(reason: string, details: SvmErrorDetails, remedy?: string): Question {

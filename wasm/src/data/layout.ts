@@ -4,7 +4,7 @@ import type { Schema } from "../common/schema.ts";
 import { finder, isGap, isNumber, isWord, tidy } from "../features/cells.ts";
 import { readDate } from "../features/dates.ts";
 import type { Sample } from "./delimiter.ts";
-import { DATA_LIMITS, question } from "./file.ts";
+import { DATA_LIMITS, question, SET_DELIMITER } from "./file.ts";
 import type { CsvOptions } from "./options.ts";
 import { fits, type Row } from "./rows.ts";
 
@@ -162,6 +162,7 @@ export function findLayout(sample: Sample, { header, schema }: CsvOptions): Layo
   const isRow = above.used > 1 && (adjoins || above.used > width);
   const counts = `Line ${row.line} has ${width} cells, and line ${above.line} has ${above.used}.`;
   const advice = "Give every column a name, and put numbers that hold the delimiter in quotes.";
-  const doubt = question(`${counts} ${advice}`, isRow ? { ...line, option: "delimiter" } : line);
+  const remedy = isRow ? SET_DELIMITER : `If line ${above.line} is a title, set header to false.`;
+  const doubt = question(`${counts} ${advice}`, isRow ? { ...line, option: "delimiter" } : line, remedy);
   return layout(row, named, isRow || splitsDecimals ? doubt : undefined);
 }

@@ -113,7 +113,10 @@ function read(source: Source, options: CsvOptions): RecordData {
     ...(decimal && { decimal }),
     ...(format.dateOrder && { dateOrder: format.dateOrder }),
   };
-  const advice = options.text && { remedy: "Or no term meets the text option: lower its minCount." };
+  const advice = options.text && {
+    option: "text",
+    remedy: "Or no term meets the text option: lower its minCount.",
+  };
   if (schemaWidth(schema) === 0)
     throw invalidData("Every feature column is blank.", { line: table.lines[0], ...advice });
   const lines = rows.map((row) => table.lines[row]);
@@ -142,7 +145,9 @@ export function readCsv(text: string, options: CsvOptions & { freeText: false })
  * columns, dates quantities, and free text TF-IDF weights. A gap is NaN. Typos and doubts are asked about all at once,
  * in the `questions` of one error.
  */
-export function readCsv(text: string, options?: CsvOptions): CsvData;
+export function readCsv(text: string, options?: CsvOptions & { schema?: undefined }): CsvData;
+/** Under a `schema` whose target held booleans, as that of records may, `y` holds booleans too. */
+export function readCsv(text: string, options?: CsvOptions): CsvData<number[][] | SparseMatrix, Label>;
 export function readCsv(text: string, options: CsvOptions = {}): RecordData {
   const given = checkOptions<CsvOptions>(options, CSV_RULES, "readCsv");
   return read(textSource(text, given), given);

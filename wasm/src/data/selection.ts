@@ -2,7 +2,7 @@ import { invalidData, show } from "../common/errors.ts";
 import type { Schema, SchemaColumn } from "../common/schema.ts";
 import { finder, isGap, tidy } from "../features/cells.ts";
 import { invalidOption } from "../input/options.ts";
-import { DATA_LIMITS, refuseOver } from "./file.ts";
+import { DATA_LIMITS, refuseOver, SET_DELIMITER } from "./file.ts";
 import type { Column, ColumnType } from "./profile.ts";
 import type { Table } from "./table.ts";
 
@@ -74,9 +74,9 @@ function selectByOptions(table: Table): Use[] {
   });
   if (features.length === 0) {
     const mayBeUnsplit = columns.length < 2 && table.source.unit === "Line";
-    const remedy = "If cells are separated by something unusual, set delimiter.";
+    const advice = { option: "delimiter", remedy: SET_DELIMITER };
     const reason = ["No column is left to learn from.", ...notes, listNames(table)].join(" ");
-    throw invalidData(reason, { line: table.layout.firstLine, ...(mayBeUnsplit && { remedy }) });
+    throw invalidData(reason, { line: table.layout.firstLine, ...(mayBeUnsplit && advice) });
   }
   const type = target?.type === "number" && !target.column.codes ? "number" : "text";
   return target ? [...features, { ...target, type, isTarget: true }] : features;

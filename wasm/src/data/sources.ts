@@ -31,7 +31,8 @@ export function textSource(file: string, options: CsvOptions): Source {
   // A stray quote in the first row leaves no sample, and reading that row says so.
   if (rows.length === 0) forEachRow(() => false);
   else if (!options.delimiter && delimiter === " " && looksLikeLibsvm(text)) {
-    const details = { line: rows[0].line, option: "delimiter", remedy: "Use readLibsvm." };
+    const remedy = 'Use readLibsvm, or set delimiter to " " if it is a table.';
+    const details = { line: rows[0].line, option: "delimiter", remedy };
     throw invalidData("This is LIBSVM's data format, not a table.", details);
   }
   const layout = findLayout(sample, options);

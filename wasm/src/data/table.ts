@@ -25,6 +25,8 @@ function uniqueNames(given: string[]): string[] {
 /** A table's text. With `keepCells: "all"`, `lines` has the line of each row, and `places` where in a row each of the schema's features stands. @inline */
 export type Cells = { names: string[]; rows: string[][]; lines?: number[]; places?: number[] };
 
+const FOR_MISFITS = "Or set dropIncomplete or typos to leave such rows out.";
+
 type Skipped = { footer?: number; totals: number[] };
 
 /** A source's cells, by column. */
@@ -136,7 +138,7 @@ export class Table {
         const has = `${unit} ${line} has ${used > width ? used : cells.length} of the table's ${width} cells.`;
         const advice = `Put a cell that holds ${show(delimiter)} in quotes.`;
         const reason = `${has} ${used > width ? advice : "Complete or remove it."}`;
-        this.misfit = question(reason, { line, option: "dropIncomplete" });
+        this.misfit = question(reason, { line, option: "dropIncomplete" }, FOR_MISFITS);
       }
     });
   }
