@@ -1,9 +1,8 @@
 # What every module is made of. Linking drops whatever a module does not register.
-add_library(common OBJECT bindings.cpp conversions.cpp failures.cpp)
+add_library(common OBJECT embind_types.cpp bindings.cpp conversions.cpp failures.cpp)
 target_include_directories(common PUBLIC ../core/include)
-target_link_libraries(common PUBLIC embind)
-# Without type information, Embind names types with printf, which is larger.
-target_compile_options(common PUBLIC -frtti)
+target_link_libraries(common PUBLIC -lembind.js -lemval.js)
+target_compile_definitions(common PUBLIC EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 
 set_source_files_properties(vectors.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,predict>>:-O2>)
 foreach(module kernel linear)
@@ -41,8 +40,6 @@ target_link_options(
   -sENVIRONMENT=web,worker
   -sDYNAMIC_EXECUTION=0
   -sEMBIND_AOT
-  # No string crosses the boundary.
-  -sEMBIND_STD_STRING_IS_UTF8=0
   -sALLOW_MEMORY_GROWTH
   -sMAXIMUM_MEMORY=4GB
   # Made before the instance, since the minimal runtime would not report an instance that found no memory.

@@ -178,7 +178,7 @@ test("under jsdom each error names what is missing, and the manual's set-up supp
     "jsdom/jsdom-environment.cjs": environment,
     "jsdom/bare.test.js": `/** @jest-environment jest-environment-jsdom */ ${REQUIRING}
       const lacks = (names) => ({ code: "unsupported", message: expect.stringContaining("needs " + names) });
-      test("fit", () => expect((${FIT})(full)).rejects.toMatchObject(lacks("TextDecoder and DecompressionStream")));
+      test("fit", () => expect((${FIT})(full)).rejects.toMatchObject(lacks("DecompressionStream")));
       test.each(["json", "safetensors"])("%s", (end) =>
         expect(light.loadModel(readFileSync("../model." + end))).rejects.toMatchObject(lacks("TextDecoder")));
       test("a compact file, once it has TextDecoder", () => {

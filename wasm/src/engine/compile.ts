@@ -13,8 +13,7 @@ export interface CompiledModule {
 const compiled = new Map<Binary, Promise<CompiledModule>>();
 
 async function compile(binary: Binary): Promise<CompiledModule> {
-  // The glue decodes text.
-  needGlobals("TextDecoder", ...neededGlobals());
+  needGlobals(...neededGlobals());
   let bytes: Uint8Array<ArrayBuffer> | undefined;
   try {
     bytes = await bytesOf(binary);

@@ -1,4 +1,4 @@
-import { SvmError, show } from "../common/errors.ts";
+import { invalidData, SvmError, show } from "../common/errors.ts";
 import { PREDICTS } from "../common/kinds.ts";
 import { allocate, checkLimit, limits } from "../common/limits.ts";
 import { schemaWidth } from "../common/schema.ts";
@@ -48,7 +48,7 @@ function readKernelMatrix(X: Matrix): Matrix {
         if (below === above) continue;
         if (Math.abs(below - above) > SYMMETRY_TOLERANCE * largest) {
           const given = `X[${row}][${column}] is ${below} and X[${column}][${row}] is ${above}`;
-          throw new SvmError("invalid-data", `A precomputed kernel must be symmetric, but ${given}.`, {
+          throw invalidData(`A precomputed kernel must be symmetric, but ${given}.`, {
             row,
             column,
           });
@@ -64,12 +64,9 @@ function readTrainingMatrix(
 ): Pick<Dataset, "X" | "hasGaps"> {
   const { rows, columns } = openMatrix(X);
   if (!rows || !columns)
-    throw new SvmError(
-      "invalid-data",
-      `X has no ${rows ? "columns" : "rows"}, so there is nothing to learn from.`,
-    );
+    throw invalidData(`X has no ${rows ? "columns" : "rows"}, so there is nothing to learn from.`);
   if (kernel === "precomputed" && rows !== columns)
-    throw new SvmError("invalid-data", `A precomputed kernel must be square, but X is ${rows} × ${columns}.`);
+    throw invalidData(`A precomputed kernel must be square, but X is ${rows} × ${columns}.`);
   if (kernel === "precomputed" || typeof kernel === "function")
     checkLimit(
       rows,
@@ -135,11 +132,9 @@ export function readClasses(
   for (let row = 0; weights && row < y.length; row++) if (weights[row] > 0) hasWeight.add(y[row]);
   const labels = [...seen].sort(compareLabels);
   if (labels.length > Math.max(20, y.length / 2) && labels.some(isFraction))
-    throw new SvmError(
-      "invalid-data",
-      `y has ${labels.length} different numbers in ${y.length} rows, so it is not classes.`,
-      { remedy: USE_SVR },
-    );
+    throw invalidData(`y has ${labels.length} different numbers in ${y.length} rows, so it is not classes.`, {
+      remedy: USE_SVR,
+    });
   const classWeight = readClassWeight(settings.classWeight, labels);
   const classes = labels.filter(
     (label) => hasWeight.has(label) && !(classWeight instanceof Map && classWeight.get(label) === 0),
@@ -168,7 +163,7 @@ export function readClasses(
 }
 
 const forLinear = (what: string, { kind }: Estimator, linear: string): SvmError =>
-  new SvmError("invalid-data", `${what}, which ${kind} does not take.`, { remedy: `Use ${linear}.` });
+  invalidData(`${what}, which ${kind} does not take.`, { remedy: `Use ${linear}.` });
 
 function readRows(
   estimator: Estimator,

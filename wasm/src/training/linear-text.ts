@@ -1,5 +1,5 @@
 /** Strings as the X of a linear estimator. */
-import { SvmError } from "../common/errors.ts";
+import { invalidData } from "../common/errors.ts";
 import { limits } from "../common/limits.ts";
 import type { Schema } from "../common/schema.ts";
 import type { Steps } from "../common/steps.ts";
@@ -27,7 +27,7 @@ function* weighAll(corpus: Corpus, dataset: Dataset): Steps<Dataset> {
     const [what, remedy] = corpus.letters
       ? [`term that ${corpus.minCount} of them share`, "Lower minCount."]
       : ["word", undefined];
-    throw new SvmError("invalid-data", `The texts have no ${what}, so there is nothing to learn from.`, {
+    throw invalidData(`The texts have no ${what}, so there is nothing to learn from.`, {
       remedy,
     });
   }

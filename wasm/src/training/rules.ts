@@ -1,5 +1,5 @@
 /** Where a model decides: each rule is a cut-off among held-out scores. */
-import { SvmError, show } from "../common/errors.ts";
+import { invalidData, show } from "../common/errors.ts";
 import type { Params } from "../common/types.ts";
 import type { CutGoal } from "../engine/native.ts";
 import { predictorsOf } from "../engine/predictors.ts";
@@ -32,8 +32,7 @@ function cutOff({ kind, multilabel, params }: ModelData, sample: Sample, label?:
   const needed = level < 1 ? Math.ceil(level / (1 - level) - 1e-6) : 1;
   const whose = label === undefined ? "" : ` of ${show(label)}`;
   if (rows < needed)
-    throw new SvmError(
-      "invalid-data",
+    throw invalidData(
       `This ${option} needs at least ${needed} held-out rows${whose}, and there are ${rows}.`,
       {
         remedy: "Add rows, or ask for a rate that is further from certainty.",
