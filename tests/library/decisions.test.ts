@@ -349,3 +349,22 @@ test("with falseAlarms alone, faults just off a thin cloud are caught", async ()
   expect(await caught({ nu: 0.5 })).toBeLessThan(0.5);
   expect((await OneClassSVM.fit(X, { falseAlarms: 0.2 })).params.nu).toBe(0.2);
 });
+
+test.each([3, 8])(
+  "tags of %i texts that a budget leaves with no weight go to no other text",
+  async (rare) => {
+    const rows = range(400).map((i) => [`w${i % 4} v${i % 4}${i % 5} n${i % 37}`, [`t${i % 4}`]]);
+    for (const tag of range(3))
+      for (const i of range(rare)) rows.push([`w0 v0${i % 5} once${tag}${i}`, ["t0", `rare${tag}`]]);
+    const [texts, tags] = [0, 1].map((part) => rows.map((row) => row[part]));
+    for (const options of [{ threshold: "f1" }, { classWeight: "balanced" }]) {
+      const model = await LinearSVC.fit(texts, tags, { maxWeights: 4, ...options });
+      expect(
+        model
+          .predict(["", "w1 n3", "w2"])
+          .flat()
+          .filter((tag) => tag.startsWith("rare")),
+      ).toEqual([]);
+    }
+  },
+);

@@ -184,7 +184,9 @@ class LinearFit final : public Fit {
     primal::Design own;
     co_await narrow(shared, columns, true, false, own, budget_);
     primal::LinearSolver solver(context_, own, spec_.linear.l1, goal_, false);
-    const primal::LinearProblem problem = pose(machine, spec_.path[step]);
+    primal::LinearProblem problem = pose(machine, spec_.path[step]);
+    // Under balanced weights a constant would be 0, and rounding would give its tag to every row or to none.
+    if (columns.empty()) problem.positive_cost = problem.cost = spec_.path[step].C;
     primal::Solution solution;
     co_await solver.solve({&problem, 1}, {&solution, 1});
     const std::vector<double> packed = std::exchange(solution.weights, std::vector<double>(shared.width()));

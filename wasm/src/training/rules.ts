@@ -22,12 +22,19 @@ function goalOf({ threshold, reject, falseAlarms, coverage }: Params): [CutGoal,
   return ["recall", coverage ?? 1 - (reject ?? falseAlarms ?? 0)];
 }
 
+/** A tag that cannot be told reaches its best F1 by going to nearly every row, which would swamp the others. */
+const LEAST_F1 = 0.2;
+
+/** For such a tag, or one whose best F1 is mostly chance: above the held-out rows that lack it (Yang, 2001). */
+const cautiousCutOff = ([values, isPositive]: Sample): number =>
+  values.reduce((most, value, row) => (isPositive[row] ? most : Math.max(most, value)), 0);
+
 /** `label` is that of the positive rows, if not all are. */
 function cutOff({ kind, multilabel, params }: ModelData, sample: Sample, label?: unknown): number {
   const [option, [goal, level]] = [ruleOption(params) as string, goalOf(params)];
   const rows = rowsWhere(sample[1].length, (row) => sample[1][row] === 1).length;
-  // The best F1 of a few rows is mostly chance, so a rare tag keeps the cut-off of its machine.
-  if (goal === "f1" && multilabel && rows < LEAST_CLASS_ROWS) return 0;
+  const isTagF1 = goal === "f1" && multilabel;
+  if (isTagF1 && rows < LEAST_CLASS_ROWS) return cautiousCutOff(sample);
   // A new row is the lowest of n + 1 by a chance of 1 / (n + 1).
   const needed = level < 1 ? Math.ceil(level / (1 - level) - 1e-6) : 1;
   const whose = label === undefined ? "" : ` of ${show(label)}`;
@@ -43,6 +50,7 @@ function cutOff({ kind, multilabel, params }: ModelData, sample: Sample, label?:
   const [value, reached] = predictorsOf(kind).withNative((native) =>
     native.chooseCutOff(...sample, goal, level),
   );
+  if (isTagF1 && reached < LEAST_F1) return cautiousCutOff(sample);
   if (goal !== "precision" || reached >= level) return value + 0;
   const limit = Math.floor(1e4 * reached) / 1e4;
   throw invalidOption(
