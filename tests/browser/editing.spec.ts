@@ -313,7 +313,7 @@ test.describe("on a phone", () => {
 
 test("neither hint of a one-class figure breaks across lines, at any width", async ({ page }) => {
   await open(page, "sample=cluster");
-  for (let width = 360; width <= 1280; width += 40) {
+  for (let width = 320; width <= 1280; width += 20) {
     await page.setViewportSize({ width, height: 800 });
     for (const hint of ["Click the plot to add a point", "Click a point to edit it"])
       expect((await page.getByText(hint).boundingBox()).height, `${hint}, at ${width}`).toBe(16);

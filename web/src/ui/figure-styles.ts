@@ -119,7 +119,8 @@ const controls = css`
     .actions, .hints { display: contents; }
     .hints > * { flex: 1 1 80px; }
     .history, .zoom { margin-left: auto; }
-    .hints .hint, .classes + * .click { order: 1; flex-basis: 140px; }
+    .classes + * .click { order: 1; flex-basis: 110px; }
+    .hints .hint { order: 1; flex-basis: 50%; }
     .zoom { order: 1; }
   }
   .inspector {
