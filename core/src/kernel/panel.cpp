@@ -81,7 +81,7 @@ void Panel<T>::load(const Points& from, std::span<const int> rows) {
 }
 
 template <class T>
-void Panel<T>::index_arguments(Row row, T offset, T* out) const {
+[[gnu::noinline]] void Panel<T>::index_arguments(Row row, T offset, T* out) const {
   for (int lane = 0; lane < width(); lane += lanes<T>)
     store(out + lane, simd::load(&offsets_[lane]) + offset);
   const int mask = count(bucket_starts_) - 3;
@@ -102,7 +102,7 @@ template <class T>
 void Panel<T>::apply_kernel(T* values, int size) const {
   // Each value is a long chain of operations, so a few vectors go side by side.
   constexpr int chains = std::is_same_v<T, double> ? 3 : 2;
-  const auto apply = [values, end = values + size](auto function) {
+  const auto apply = [values, end = values + size](auto function) __attribute__((noinline)) {
     for (T* at = values; at != end; at += chains * lanes<T>) {
       std::array<Vector<T>, chains> results;
 #pragma GCC unroll 3

@@ -190,7 +190,7 @@ class TypedRowCache final : public RowCache {
     budget_->charge(k);
   }
 
-  void add_batch(int side, std::span<const int> points, const double* coef, double* sums) {
+  [[gnu::noinline]] void add_batch(int side, std::span<const int> points, const double* coef, double* sums) {
     std::array<const T*, batch> rows;
     std::array<T, batch> factors;
     fetch(side, points, rows.data());

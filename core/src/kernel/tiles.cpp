@@ -138,7 +138,8 @@ template <class Cell>
 
 template <class Cell>
 template <bool Differences>
-void Tiles<Cell>::row_arguments(int query, int first, int last, const Value* offsets, Value* out) const {
+[[gnu::noinline]] void Tiles<Cell>::row_arguments(int query, int first, int last, const Value* offsets,
+                                                  Value* out) const {
   const Query own = queries_[query];
   const std::span entries(entries_.data() + (query == 0 ? 0 : queries_[query - 1].end),
                           entries_.data() + own.end);

@@ -14,7 +14,8 @@ using simd::load_pair;
 constexpr int group = 4;
 
 /// out[k] = w · row_at(k) + intercept.
-void multiply_dense(auto row_at, int rows, int columns, const double* w, double intercept, double* out) {
+[[gnu::noinline]] void multiply_dense(auto row_at, int rows, int columns, const double* w, double intercept,
+                                      double* out) {
   for (int first = 0; first < rows; first += group) {
     std::array<decltype(row_at(0)), group> x;
     std::array<simd::Vector<double>, group> sums{};
@@ -31,7 +32,7 @@ void multiply_dense(auto row_at, int rows, int columns, const double* w, double 
 }
 
 /// sum += Σ coef[k] row_at(k).
-void add_dense(auto row_at, std::span<const double> coef, int columns, double* sum) {
+[[gnu::noinline]] void add_dense(auto row_at, std::span<const double> coef, int columns, double* sum) {
   // Zeros are weeded out first, since a branch on each could not be foreseen.
   std::array<decltype(row_at(0)), RowFeatures::most_slice_rows + group> rows;
   std::array<double, RowFeatures::most_slice_rows + group> scales;
@@ -55,8 +56,8 @@ void add_dense(auto row_at, std::span<const double> coef, int columns, double* s
 }
 
 template <class T>
-void multiply_rows(const Matrix& X, const T* values, std::span<const int> rows, const double* w,
-                   double intercept, double* out) {
+[[gnu::noinline]] void multiply_rows(const Matrix& X, const T* values, std::span<const int> rows,
+                                     const double* w, double intercept, double* out) {
   if (X.indptr.empty()) {
     const auto row_at = [=, columns = X.columns](int k) { return values + (rows[k] * columns); };
     return multiply_dense(row_at, count(rows), X.columns, w, intercept, out);
@@ -73,7 +74,8 @@ void multiply_rows(const Matrix& X, const T* values, std::span<const int> rows, 
 
 /// sum += Σ coef[k] × the row rows[k].
 template <class T>
-void add_some(const Matrix& X, const T* values, const int* rows, std::span<const double> coef, double* sum) {
+[[gnu::noinline]] void add_some(const Matrix& X, const T* values, const int* rows,
+                                std::span<const double> coef, double* sum) {
   if (X.indptr.empty())
     return add_dense([=, columns = X.columns](int k) { return values + (rows[k] * columns); }, coef,
                      X.columns, sum);

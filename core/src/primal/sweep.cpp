@@ -175,7 +175,8 @@ int* Sweeper::list_active(int first, int last, unsigned lanes, int* list) const 
   }
 }
 
-Tally<Lanes> Sweeper::visit(std::span<const int> rows, unsigned lanes, Lanes margin, bool moves) {
+[[gnu::noinline]] Tally<Lanes> Sweeper::visit(std::span<const int> rows, unsigned lanes, Lanes margin,
+                                              bool moves) {
   const Lanes zero{};
   const Lanes one = splat(1.0F);
   const Lanes epsilon = splat(static_cast<float>(problem_.shape.epsilon));
