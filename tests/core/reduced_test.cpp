@@ -28,6 +28,7 @@ TrainingSpec budgeted(Formulation formulation, KernelName kernel, Shape shape, i
 /// The certificate is for machines that minimise the objective, which a weak one may give up.
 TrainingSpec with_no_weak_machine(TrainingSpec spec) {
   spec.tuning.basis.weak_share = spec.tuning.basis.small_weak_share = std::numeric_limits<double>::infinity();
+  spec.tuning.basis.crowded_share = 1;
   return spec;
 }
 
@@ -117,6 +118,7 @@ TEST_CASE("reduced: classes share one basis, whichever pairs are wanted") {
   certified_paths(spec);
   spec.kernel.gamma = 30;
   spec.gamma_rule = GammaRule::given;
+  spec.tuning.basis.crowded_share = GENERATE(0.0, 1.0);
   const TrainingResult all = train(spec);
   CHECK(all.paths[Path::class_machine] == 5);
   spec.pairs = {{3, 7}};
@@ -132,11 +134,27 @@ TEST_CASE("reduced: machines that shrink to their intercepts are mended") {
   spec.kernel.gamma = 2;
   spec.gamma_rule = GammaRule::given;
   spec.max_support_vectors = 4 * classes;
+  spec.tuning.basis.crowded_share = 1;
   const TrainingResult result = train(spec);
   CHECK(result.paths[Path::moved_intercept] > 0);
   CHECK(result.paths[Path::class_machine] == (classes > 2 ? classes : 0));
   CHECK(vector_count(result) <= spec.max_support_vectors);
   CHECK(accuracy(spec, result) > accuracy(spec, train(with_no_weak_machine(spec))) + 0.15);
+}
+
+TEST_CASE("reduced: pairs whose rows are nearly all support vectors lose nothing by being skipped") {
+  TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf,
+                             {.rows = 600, .columns = 40, .classes = 6, .apart = 0.7}, GENERATE(1, 2, 3));
+  spec.kernel.gamma = 0.08;
+  spec.gamma_rule = GammaRule::given;
+  spec.max_support_vectors = 60;
+  const TrainingResult skipping = train(spec);
+  CHECK(skipping.paths[Path::skipped_pair] == 15);
+  for (const Machine& machine : machines_of(skipping)) CHECK(machine.violation <= spec.tol);
+  spec.tuning.basis.crowded_share = 1;
+  const TrainingResult trying = train(spec);
+  CHECK(2 * skipping.paths[Path::newton_step] < trying.paths[Path::newton_step]);
+  CHECK(accuracy(spec, skipping) > accuracy(spec, trying) - 0.03);
 }
 
 TEST_CASE("reduced: a linear budget above the columns holds the exact w, however they are scaled") {

@@ -55,6 +55,7 @@ enum class Path : std::uint8_t {
   // A kernel basis.
   pilot,
   class_machine,
+  skipped_pair,
   moved_intercept,
   probed_basis,
   plain_basis,

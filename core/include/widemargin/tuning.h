@@ -293,7 +293,9 @@ struct Tuning {
     /// for probes misses more, and is cheaper to try again, so it gets the second.
     double weak_share = 0.5;
     double small_weak_share = 0.15;
-    /// Its errors are then counted on about this many of its rows.
+    /// If the pilots have this share of their rows as support vectors, all are taken to be weak.
+    double crowded_share = 0.95;
+    /// A weak machine's errors are counted on about this many of its rows.
     int compared_rows = 8000;
     /// Once time is up, it takes this many.
     int sketch_vectors = 32;

@@ -146,8 +146,10 @@ class ReducedFit final : public PairsFit {
       request.probes.insert(request.probes.end(), rows.begin(), rows.end());
     // The basis serves each class's sum of machines, since classes are far fewer than pairs.
     request.machines.resize(spec_->class_count > 2 ? spec_->class_count : 1);
+    double terms = 0;
     for (int number = 0; number < count(pairs_); ++number) {
       const Machine& machine = pilot_.machines[number];
+      terms += count(machine.support);
       request.precise = request.precise || machine.needs_double;
       for (const int c : {pairs_[number].earlier, pairs_[number].later}) {
         Expansion& sum = request.machines[c];
@@ -156,6 +158,8 @@ class ReducedFit final : public PairsFit {
         if (count(pairs_) == 1) break;
       }
     }
+    is_crowded_ = spec_->class_count > 2 &&
+                  terms > spec_->tuning.basis.crowded_share * (spec_->class_count - 1) * sample.rows();
     return primal::choose_basis(*resources_, resources_->space, std::move(request), basis_);
   }
 
@@ -205,7 +209,8 @@ class ReducedFit final : public PairsFit {
     const std::vector<int> vectors = vectors_for(pair);
     std::optional<Machine> machine;
     for (bool is_sketch = resources_->budget.expired();; is_sketch = true) {
-      co_await fit.fit(pair, rows, vectors, is_sketch, running_, machine);
+      co_await (is_crowded_ && !is_sketch ? fit.subtract(pair, running_, machine)
+                                          : fit.fit(pair, rows, vectors, is_sketch, running_, machine));
       if (machine && !running_.unresolved) summarise(running_, *machine);
       if (is_sketch || !primal::needs_sketch(*resources_, running_)) break;
     }
@@ -238,6 +243,9 @@ class ReducedFit final : public PairsFit {
   Penalty penalty_;
   Outcome pilot_;
   std::vector<int> basis_;
+  /// Where nearly all rows are support vectors, as with text and embeddings, a pair's own machine does no
+  /// better than those of its classes, which are far fewer.
+  bool is_crowded_ = false;
 
   /// What has ended, and the share of the whole fit that the work in hand is.
   Progress done_;

@@ -60,12 +60,25 @@ class SpanFit {
       co_await strengthen(pair, sample, count(rows), best);
       if (resources_.budget.expired()) solution.status = Status::time_limit;
     }
-    const auto& [features, x, is_precise, errors] = best;
-    machine =
-        Machine{features->width() > 1 ? in_row_order(features->expansion(x)) : Expansion{.intercept = x[0]}};
-    machine->needs_double = is_precise || !(features->noise(x) <= spec_.tol * unit);
-    machine->norm_squared = std::max(dot(features->penalise(x), x), 0.0);
-    machine->penalty = penalty_;
+    machine = machine_of(best, unit);
+  }
+
+  /// The same from the two classes' machines alone, whose summaries add up.
+  Task subtract(ClassPair pair, primal::Solution& solution, std::optional<Machine>& machine) {
+    resources_.paths.record(Path::skipped_pair);
+    Candidate difference;
+    co_await find_difference(pair, {}, difference);
+    for (const int c : {pair.earlier, pair.later}) {
+      const primal::Solution& own = class_machines_[c];
+      solution.status = std::max(solution.status, own.status);
+      solution.unresolved = solution.unresolved || own.unresolved;
+      solution.iterations = std::max(solution.iterations, own.iterations);
+      solution.primal += own.primal;
+      solution.gap += own.gap;
+    }
+    // One of them may not have started, so a sketch must stand in.
+    if (solution.status == Status::time_limit) solution.iterations = 0;
+    if (!solution.unresolved) machine = machine_of(difference, 1);
   }
 
  private:
@@ -81,6 +94,16 @@ class SpanFit {
     /// The cost of the rows that it gets wrong.
     double errors = 0;
   };
+
+  /// `unit` is the size of a typical error.
+  [[nodiscard]] Machine machine_of(const Candidate& candidate, double unit) const {
+    const auto& [span, x, is_precise, errors] = candidate;
+    Machine machine{span->width() > 1 ? in_row_order(span->expansion(x)) : Expansion{.intercept = x[0]}};
+    machine.needs_double = is_precise || !(span->noise(x) <= spec_.tol * unit);
+    machine.norm_squared = std::max(dot(span->penalise(x), x), 0.0);
+    machine.penalty = penalty_;
+    return machine;
+  }
 
   /// Under a tiny C, f is as small, and so is the share of a constant's loss that it can save.
   [[nodiscard]] double least_scale(double class_weight) const {
@@ -135,14 +158,21 @@ class SpanFit {
   Task strengthen(ClassPair pair, primal::Losses& sample, int rows, Candidate& best) {
     co_await judge(sample, rows, best);
     if (spec_.class_count == 2) co_return;
-    for (const int c : {pair.earlier, pair.later}) {
-      if (class_machines_[c].empty()) co_await fit_class(c);
-    }
-    co_await prepare_whole(sample.examples);
-    Candidate difference{&whole_, class_machines_[pair.later], whole_.is_precise()};
-    add_scaled(difference.x, -1, class_machines_[pair.earlier]);
+    Candidate difference;
+    co_await find_difference(pair, sample.examples, difference);
     co_await judge(sample, rows, difference);
     if (difference.errors < best.errors && !resources_.budget.expired()) best = std::move(difference);
+  }
+
+  /// It will next be read at these `rows`.
+  Task find_difference(ClassPair pair, std::span<const int> rows, Candidate& difference) {
+    for (const int c : {pair.earlier, pair.later}) {
+      if (class_machines_[c].weights.empty()) co_await fit_class(c);
+    }
+    whole_.reset_precision();
+    if (!rows.empty()) whole_.focus(rows);
+    difference = {&whole_, class_machines_[pair.later].weights, whole_.is_precise()};
+    add_scaled(difference.x, -1, class_machines_[pair.earlier].weights);
   }
 
   Task fit_class(int c) {
@@ -153,10 +183,10 @@ class SpanFit {
     primal::Losses losses;
     co_await pose(rows, c, losses);
     losses.shape.squared = true;
-    primal::Solution solution;
+    primal::Solution& solution = class_machines_[c];
     co_await minimise(whole_, std::move(losses),
                       {spec_.tol, spec_.max_iterations, least_scale(set_.class_total(c))}, solution);
-    class_machines_[c] = std::move(solution.weights);
+    solution.multipliers = std::vector<double>();
   }
 
   /// Counts the errors on a sample of the pair's `rows`, and moves the intercept if that saves more of them
@@ -196,9 +226,9 @@ class SpanFit {
   Penalty penalty_;
   std::span<const int> basis_;
   double least_distance_;
-  /// The whole basis, and the x of each class against the rest. Each is made when first needed.
+  /// The whole basis, and each class against the rest. Each is made when first needed.
   primal::Span whole_;
-  std::vector<std::vector<double>> class_machines_;
+  std::vector<primal::Solution> class_machines_;
 };
 
 }  // namespace widemargin
