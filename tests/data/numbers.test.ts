@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { readCsv } from "widemargin/data";
 import { errorOf, fileOf, times } from "./helpers.ts";
 
@@ -147,6 +147,30 @@ test.each([
   expect(errorOf(() => column(cells))).toMatchObject({
     line: 22,
     reason: expect.stringContaining(`in ${unit}`),
+  });
+});
+
+describe("a second unit", () => {
+  const kg = (count) => times(count, (i) => `${i + 1} kg`);
+
+  test("is a typo in a short column too", () => {
+    const cells = [...kg(9), "2 kg", "n/a", "n/a", "5 lb"];
+    expect(errorOf(() => column(cells)).reason).toMatch(/^Line 14.*"5 lb" is not a number in kg/);
+    expect(column(cells, { typos: "gap" })).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 2, NaN, NaN, NaN]);
+  });
+
+  test("is counted apart from the other gaps", () => {
+    expect(readCsv(fileOf(["", "", ...kg(20), "5 lb"]), { typos: "gap" }).notes.at(-1)).toBe(
+      'Column "x" has 3 gaps (1 written as "5 lb"), which a model fills.',
+    );
+  });
+
+  test("in over a tenth of the cells makes categories, with a note unless they are a list", () => {
+    const notes = (cells) => readCsv(fileOf(cells)).notes;
+    const note = 'Column "x" was read as categories, since not all of it has the unit of "1 kg".';
+    expect(notes([...kg(4), "5 lb"])).toEqual([note]);
+    expect(notes([...kg(20), "5 lb", "6 lb", "7 lb"])).toEqual([note]);
+    expect(notes([...times(20, (i) => `${3 + (i % 3)} months`), "1 year"])).toEqual([]);
   });
 });
 

@@ -261,7 +261,10 @@ describe("gaps and typos", () => {
     const text = "Title\n\nx,,TRUE\n1, p ,a\n,,\n2o,q,b\n3\n4,r,b\n5,s,a\n\n";
     const { cells, lines } = readCsv(text, { dropIncomplete: true, keepCells: "all" });
     expect(lines).toEqual([4, 8, 9]);
-    expect(cells.lines).toEqual([4, 5, 6, 7, 8, 9]);
+    expect([cells.lines, cells.places]).toEqual([
+      [4, 5, 6, 7, 8, 9],
+      [0, 1],
+    ]);
     expect([cells.names, ...cells.rows].join("|")).toBe("x,,TRUE|1, p ,a|,,|2o,q,b|3,,|4,r,b|5,s,a");
   });
 

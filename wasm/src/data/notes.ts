@@ -37,7 +37,9 @@ function gapNote({ column, type, values, known, isTarget }: Decoded, rows: numbe
   if (gaps.length === 0) return undefined;
   if (isText) return `Column ${name} is empty in ${plural(gaps.length, "row")}, where its features are 0.`;
   const standIn = gaps.find((cell) => /\d/.test(cell));
-  const written = standIn ? ` (written as ${show(standIn)})` : "";
+  const alike = gaps.filter((cell) => cell === standIn).length;
+  const share = alike < gaps.length ? `${alike.toLocaleString("en")} ` : "";
+  const written = standIn ? ` (${share}written as ${show(standIn)})` : "";
   if (!isTarget) return `Column ${name} has ${plural(gaps.length, "gap")}${written}, which a model fills.`;
   const fate = known ? "cannot be scored" : "had to be left out";
   return `${name} is missing in ${plural(gaps.length, "row")}${written}, which ${fate}.`;

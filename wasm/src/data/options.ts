@@ -43,7 +43,7 @@ export interface CsvOptions extends CsvFormat {
   schema?: Schema | undefined;
   /** Rows of `X`, from 0, that are meant for testing. The schema learns no category or word from them. */
   heldOut?: readonly number[] | undefined;
-  /** Also give the text of every column, as `cells`. `"all"` gives the rows that were left out too, and trims nothing. */
+  /** Also give the text of every column, as `cells`. `"all"` gives the rows that were left out too, trims nothing, and adds `cells.lines` and `cells.places`. */
   keepCells?: boolean | "all" | undefined;
 }
 

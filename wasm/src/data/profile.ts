@@ -99,9 +99,13 @@ export function profile(name: string, position: number, scan: ColumnScan, rows: 
   const [usual, count = 0] = commonest(numerals, unitOf, ["", scan.plainCount]);
   const withWords = numerals.filter(({ number }) => number?.worded);
   const example = withWords.find((text) => unitOf(text) === usual)?.cell;
-  const isSole = distinct > FEW ? count >= 0.9 * cellsIn(withWords) : count === filled;
+  // A few values that repeat are a list, which may well hold "1 year" beside "6 months".
+  const isList = distinct <= FEW && !mostlyUnique;
+  const isSole = count >= (isList ? 1 : 0.9) * (distinct > FEW ? cellsIn(withWords) : filled);
   const nameLike = distinct > FEW ? /^\p{L}|^0\d+[A-Z]/u : /^\p{L}|^0\d+[A-Z]|\d[A-Z]$/u;
-  const worded = example !== undefined && isSole && !(integers && nameLike.test(example));
+  const isAmount = example !== undefined && !(integers && nameLike.test(example));
+  const worded = isAmount && isSole;
+  const unreadAmount = isAmount && !isSole && !isList && 2 * count > filled ? example : undefined;
   // Accounts write their currency only at the top.
   const currencies = numerals.filter(({ number }) => !number?.worded && /[^%]/.test(number?.unit ?? ""));
   const sign = ((worded || !example) && usual) || commonest(currencies, unitOf)[0] || "";
@@ -121,8 +125,7 @@ export function profile(name: string, position: number, scan: ColumnScan, rows: 
   const isVaried = distinct > 20 ? mostlyUnique : unique && distinct >= FEWEST_IDENTIFIERS;
   const identifierLike = isWhole ? isNamedSo || isSerial : type === "text" && (isNamedSo || isVaried);
   // As labels, some numbers would lose what they are known by: the zeros of 003, or the word of 36 months.
-  const [isFew, repeats] = [distinct <= FEW, !mostlyUnique];
-  const codes = isWhole && (scan.padded ? isFew || repeats : worded && isFew && repeats);
+  const codes = isWhole && (scan.padded ? distinct <= FEW || !mostlyUnique : worded && isList);
   const facts = { name, type, distinct, missing: rows - filled, integers: isWhole, identifierLike, codes };
-  return { ...facts, position, scan, decimal, unit, worded, unique, mostlyUnique };
+  return { ...facts, position, scan, decimal, unit, worded, unreadAmount, unique, mostlyUnique };
 }

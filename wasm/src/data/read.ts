@@ -32,7 +32,7 @@ export interface CsvData<Matrix = number[][] | SparseMatrix, Target = number | s
   unseen: UnseenCategory[];
   /** Sentences for the user about what was skipped or assumed. */
   notes: string[];
-  /** With `keepCells`: the text of all the file's columns. */
+  /** With `keepCells`: the text of all the file's columns. With `"all"`, `lines` has the line of each row, and `places` where in a row each of the schema's features stands. */
   cells?: Cells;
 }
 

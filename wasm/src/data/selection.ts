@@ -66,6 +66,10 @@ function selectByOptions(table: Table): Use[] {
     const areTooMany = areCategories && column.distinct > most;
     const useless = uselessness(table, column) ?? (areTooMany && `${name} has over ${most} names or codes`);
     if (useless) notes.push(`${useless}, so it was left out.`);
+    else if (areCategories && column.unreadAmount)
+      notes.push(
+        `${name} was read as categories, since not all of it has the unit of ${show(column.unreadAmount)}.`,
+      );
     else if (column.identifierLike && !literal && type !== "free-text")
       notes.push(`${name} seems to name the rows. If so, leave it out.`);
     else if (areCategories && column.scan.plain === "number")

@@ -22,7 +22,7 @@ function uniqueNames(given: string[]): string[] {
   });
 }
 
-/** A table's text. With `keepCells: "all"`, `lines` has the line of each row, and `places` where in a row each of the schema's features stands. @inline */
+/** A table's text. @inline */
 export type Cells = { names: string[]; rows: string[][]; lines?: number[]; places?: number[] };
 
 const FOR_MISFITS = "Or set dropIncomplete or typos to leave such rows out.";
