@@ -13,7 +13,8 @@ const floors = {
     "training", // Each estimator's definition, a fit's units, and calibration.
     "teaching", // `trace`, `checkDual` and `inspect`.
     "estimators", // The public classes.
-    ["explanation", "selection"], // Reasons. Cross-validation, grids and splits.
+    "selection", // Cross-validation, scorings, grids and splits.
+    "explanation", // Reasons and importances.
   ],
   "web/src": [
     "geometry", // Points, and the frame that maps them to pixels.

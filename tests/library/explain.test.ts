@@ -8,6 +8,7 @@ import {
   loadModel,
   OneClassSVM,
   permutationImportance,
+  rocCurve,
   SVC,
   SVR,
 } from "widemargin";
@@ -423,6 +424,49 @@ describe("importance", () => {
     await expect(permutationImportance(model, X, y, { signal: AbortSignal.abort("stop") })).rejects.toBe(
       "stop",
     );
+  });
+
+  const falls = async (model, y, scoring, rows = X) =>
+    (await permutationImportance(model, rows, y, { scoring })).map(({ importance }) => importance);
+  const rare = X.map(([a]) => a > 1.3);
+
+  test("by the scoring that model.score has, is the same, also with new labels and gaps in y", async () => {
+    const [sums, names] = [X.map(([a, b]) => a + b), X.map(([a, b]) => (a > 0.5 ? "p" : b > 0 ? "q" : "r"))];
+    const tags = X.map(([a, b]) => [...(a > 0 ? ["p"] : []), ...(b > 0 ? ["q"] : [])]);
+    for (const [model, y, scoring] of [
+      [await SVC.fit(X, names, { reject: 0.1 }), names.with(0, "new"), "accuracy"],
+      [
+        await SVC.fit(X, rare, { threshold: { recall: 0.9 }, missing: "fill" }),
+        rare.with(0, NaN),
+        "accuracy",
+      ],
+      [await LinearSVC.fit(X, tags), tags.with(0, ["new"]), "f1-micro"],
+      [await SVR.fit(X, sums, { missing: "fill" }), sums.with(0, NaN), "r2"],
+      [await OneClassSVM.fit(X, { falseAlarms: 0.1 }), rare.map((is) => (is ? -1 : 1)), "accuracy"],
+    ])
+      expectClose(await falls(model, y, scoring), await falls(model, y), 1e-12);
+  });
+
+  test("by another scoring, sees a rare class, and is the rise in a loss", async () => {
+    const model = await SVC.fit(X, rare, { kernel: "linear", C: 100 });
+    const auc = (y, _, { classScores }) =>
+      rocCurve(
+        y,
+        classScores.map(([, score]) => score),
+      ).auc;
+    expectClose(await falls(model, rare, "balanced-accuracy"), [0.5, 0, 0], 0.05);
+    expectClose(await falls(model, rare, "roc-auc"), await falls(model, rare, auc), 1e-12);
+    const y = X.map(([a, b]) => 2 * a + b);
+    const line = await LinearSVR.fit(X, y, { C: 100 });
+    const variance = dot(y, y) / y.length - (sum(y) / y.length) ** 2;
+    expectClose(
+      await falls(line, y, "mse"),
+      (await falls(line, y)).map((fall) => fall * variance),
+      1e-9,
+    );
+    await expectError(() => falls(model, rare, "mse"), { option: "scoring" }, /"balanced-accuracy"/);
+    await expectError(() => falls(model, rare, "log-loss"), { option: "scoring" }, /probability: true/);
+    await expectError(() => falls(model, [true], "roc-auc", [X[0]]), { code: "invalid-data" }, /no score/);
   });
 });
 

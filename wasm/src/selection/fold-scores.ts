@@ -1,9 +1,8 @@
 import { allocate } from "../common/limits.ts";
 import { rowsWhere, selectRows } from "../input/rows.ts";
 import { mean } from "../metrics/scores.ts";
-import type { Dataset } from "../training/estimator.ts";
 import type { Plan } from "./plan.ts";
-import type { HeldOut } from "./scoring.ts";
+import type { HeldOut, Scorer, Truth } from "./scoring.ts";
 
 /** Joins what was said of each fold, in row order. A row that no fold tests has NaN, and one that several do has the last. */
 export function inRowOrder({ dataset, folds }: Plan, byFold: readonly HeldOut[]): HeldOut {
@@ -30,7 +29,7 @@ const select = (values: Float64Array, rows: number, wanted: Int32Array): Float64
   selectRows({ rows, columns: values.length / rows, values }, wanted).values as Float64Array;
 
 /** Some `targets` in the form of `decisions`. */
-export function asDecisions({ tagSets, classes = [] }: Dataset, targets: Float64Array): Float64Array {
+export function asDecisions({ tagSets, classes = [] }: Truth, targets: Float64Array): Float64Array {
   if (!tagSets) return targets;
   const flags = allocate(targets.length * classes.length);
   for (const [row, set] of targets.entries())
@@ -39,7 +38,11 @@ export function asDecisions({ tagSets, classes = [] }: Dataset, targets: Float64
 }
 
 /** The score of those among `rows` that have weight, or `undefined` if none has. */
-function scoreRows({ truth, scorer }: Plan, rows: Int32Array, heldOut: HeldOut): number | undefined {
+export function scoreRows(
+  { truth, scorer }: { truth: Truth; scorer: Scorer },
+  rows: Int32Array,
+  heldOut: HeldOut,
+): number | undefined {
   const { targets, sampleWeight, classes, tagSets } = truth;
   const weightless = sampleWeight && rows.some((row) => sampleWeight[row] === 0);
   const places = weightless ? rowsWhere(rows.length, (place) => sampleWeight[rows[place]] > 0) : undefined;

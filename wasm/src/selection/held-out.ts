@@ -1,12 +1,10 @@
 import { SvmError } from "../common/errors.ts";
-import { allocate } from "../common/limits.ts";
 import type { Progress } from "../common/types.ts";
 import type { Outcome, PredictorOutput } from "../engine/native.ts";
 import { runJob } from "../jobs/dispatch.ts";
 import { progressMeter } from "../jobs/progress.ts";
-import { decisions, firstLargest } from "../prediction/answers.ts";
+import { firstLargest } from "../prediction/answers.ts";
 import { evaluateRows } from "../prediction/evaluate.ts";
-import type { ModelData } from "../prediction/model-data.ts";
 import type { Dataset } from "../training/estimator.ts";
 import { explainFailure } from "../training/failures.ts";
 import { encoded, leaveOut, solverData } from "../training/prepare.ts";
@@ -15,6 +13,7 @@ import { trainPath } from "../training/train.ts";
 import { checkDefaultTube } from "../training/tube.ts";
 import { type Cell, groupedBy, paths } from "./cells.ts";
 import type { Plan } from "./plan.ts";
+import { ofNovelty, predictWith } from "./predictions.ts";
 import type { HeldOut } from "./scoring.ts";
 
 export interface Trial {
@@ -26,12 +25,6 @@ export interface Trial {
 }
 
 type Recorder = (cell: Cell, fold: number, outcome: HeldOut | SvmError) => void;
-
-/** One class as two: the anomalies, and then the ordinary rows. */
-const ofNovelty = (f: Float64Array, cutoff = 0): HeldOut => ({
-  predicted: f.map((value) => Number(value >= cutoff)),
-  classScores: new Float64Array(2 * f.length).map((_, at) => (at % 2 ? 1 : -1) * (f[at >> 1] - cutoff)),
-});
 
 /** The solver evaluates the held-out rows itself, and no model is made. */
 async function predictInSolver(
@@ -110,37 +103,6 @@ function trainingPart({ dataset, folds, settings }: Plan, fold: number): { part:
   return { part: { ...part, ...renumbered }, kept };
 }
 
-/** What a calibrated model says of some rows. The classes that it never saw get the least score that there is. */
-async function predictWith(
-  model: ModelData,
-  { X, texts }: Dataset,
-  rows: Int32Array,
-  kept: number[],
-  { dataset, settings }: Plan,
-): Promise<HeldOut> {
-  const { classes } = dataset;
-  const evaluate = (output: PredictorOutput) =>
-    evaluateRows(model, texts?.strings ?? X, rows, output, settings.signal);
-  if (!classes) return ofNovelty(await evaluate("decisionValues"), model.cutoffs?.[0]);
-  const probabilities = model.sigmoids && (await evaluate("probabilities"));
-  const scores = probabilities && !model.classWeights ? probabilities : await evaluate("classScores");
-  const decided = decisions.read(model.cutoffs ? await evaluate("decisionValues") : scores, {
-    rejectBelow: -Infinity,
-    ...model,
-  });
-  const widened = (own: Float64Array): Float64Array => {
-    const all = allocate(rows.length * classes.length).fill(probabilities ? 0 : -Number.MAX_VALUE);
-    for (let row = 0, at = 0; row < rows.length; row++)
-      for (const old of kept) all[row * classes.length + old] = own[at++];
-    return all;
-  };
-  return {
-    predicted: model.multilabel ? decided : decided.map((number) => kept[number] ?? -1),
-    classScores: widened(scores),
-    probabilities: probabilities && widened(probabilities),
-  };
-}
-
 /** Probabilities or cut-offs decide the labels, so each fold needs whole models, calibrated on folds of their own. */
 async function predictCalibrated(plan: Plan, trial: Trial, record: Recorder): Promise<void> {
   const runs = paths(trial.cells).flatMap((path) =>
@@ -159,8 +121,11 @@ async function predictCalibrated(plan: Plan, trial: Trial, record: Recorder): Pr
       path.map(({ settings }) => ({ ...settings, onProgress })),
       {
         onFailure: (step, error) => record(path[step], fold, error),
-        onModel: async (step, model) =>
-          record(path[step], fold, await predictWith(model, weighted, rows, kept, plan)),
+        async onModel(step, model) {
+          const evaluate = (output: PredictorOutput) =>
+            evaluateRows(model, weighted.texts?.strings ?? weighted.X, rows, output, plan.settings.signal);
+          record(path[step], fold, await predictWith(model, evaluate, kept, plan.dataset.classes));
+        },
       },
     );
     plan.dataset.X = weighted.X;

@@ -33,7 +33,7 @@ export type ScoringFunction<Target = Label, Answer = Target> = (
 ) => number;
 
 /**
- * How `crossValidate` and `gridSearch` score a fold. Larger is better, except for `"log-loss"`, `"mse"` and `"mae"`.
+ * How `crossValidate` and `gridSearch` score a fold, and `permutationImportance` its rows. Larger is better, except for `"log-loss"`, `"mse"` and `"mae"`.
  *
  * - `"accuracy"`, `"balanced-accuracy"`: the share of rows that are right, or the mean recall of the classes.
  * - `"f1"`, `"f1-macro"`: the F1 of the later of two classes, or the mean F1 of any number.
@@ -44,10 +44,13 @@ export type ScoringFunction<Target = Label, Answer = Target> = (
  *   tags.
  * - `"r2"`, `"mse"`, `"mae"`: for regression, R², the mean squared error and the mean absolute error.
  *
- * The default is `"accuracy"` for classes, `"f1-micro"` for tags, `"r2"` for regression and `"balanced-accuracy"` for
+ * A search's default is `"accuracy"` for classes, `"f1-micro"` for tags, `"r2"` for regression and `"balanced-accuracy"` for
  * `OneClassSVM`. A row counts as often as its `sampleWeight`.
  */
 export type Scoring = ClassScoring | RegressionScoring | ScoringFunction<Prediction>;
+
+/** The y that is scored against. */
+export type Truth = Pick<Dataset, "targets" | "sampleWeight" | "classes" | "tagSets">;
 
 /** What models said of some rows that they did not see. The tables run row by row. */
 export interface HeldOut {
@@ -203,7 +206,7 @@ export function scoringRule(task: "class" | "quantity" | "novelty"): Rule {
   return [v.union([v.picklist(names), v.function()]), `${names.map(show).join(", ")} or a function`];
 }
 
-export function scorerOf(scoring: Scoring | undefined, { classes, tagSets }: Dataset): Scorer {
+export function scorerOf(scoring: Scoring | undefined, { classes, tagSets }: Truth): Scorer {
   if (typeof scoring === "function")
     return { score: (rows) => callScoring(scoring, rows), needsClassScores: true };
   if (!classes) return REGRESSION_SCORERS[(scoring ?? "r2") as RegressionScoring];
