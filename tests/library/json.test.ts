@@ -55,6 +55,17 @@ test("what is not a model of this version and kind is refused", async () => {
   await expectError(() => NuSVC.load(text), invalidModel, /SVC, not NuSVC/);
 });
 
+test.each([
+  [
+    new TextEncoder().encode("<!doctype html>\n<html>"),
+    /starts with "<!doctype html>\\n<html>"\. Pass the contents/,
+  ],
+  ["model.json", /starts with "model.json"\. Pass the contents of the file.*check its path/],
+  [new Uint8Array(), /is empty\. Pass the contents/],
+])("a refusal shows how the input starts, and says what to pass: %#", (input, message) =>
+  expectError(() => loadModel(input), invalidModel, message),
+);
+
 /** The path to every part of a JSON value. */
 function pathsOf(value, path = []) {
   const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];

@@ -1,4 +1,4 @@
-import { SvmError, unsupported } from "../common/errors.ts";
+import { SvmError, show, unsupported } from "../common/errors.ts";
 import { PREDICTS } from "../common/kinds.ts";
 import { checkLimit, limits } from "../common/limits.ts";
 import { schemaValidator } from "../common/schema.ts";
@@ -193,7 +193,9 @@ function parseJson(text: string): unknown {
     return JSON.parse(text);
   } catch {
     throw invalidModel(
-      text.startsWith("{") ? "its JSON is damaged or cut short. Save or download it again" : "it is not JSON",
+      text.startsWith("{")
+        ? "its JSON is damaged or cut short. Save or download it again"
+        : `it ${text ? `starts with ${show(text)}` : "is empty"}. Pass the contents of the file that model.toBytes() or JSON.stringify(model) wrote, and check its path`,
     );
   }
 }
