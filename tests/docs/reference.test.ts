@@ -25,8 +25,11 @@ test.each([
   ["SVR", [quantities], { coverage: 0.9 }],
   ["NuSVR", [quantities], { coverage: 0.9 }],
   ["LinearSVR", [quantities], { coverage: 0.9 }],
-  ["OneClassSVM", [], { falseAlarms: 0.1 }],
-])("the defaults in the reference are those of %s", async (name, y, rate) => {
+  ["OneClassSVM", [], {}],
+  // The text of `falseAlarms` gives `nu` another default.
+  ["OneClassSVM", [], { falseAlarms: 0.1 }, { nu: 0.1 }],
+  ["OneClassSVM", [], { falseAlarms: 0.02 }, { nu: 0.05 }],
+])("the defaults in the reference are those of %s: %#", async (name, y, rate, implied = {}) => {
   const { [name]: estimator } = await import("widemargin");
   const saved = async (options) => (await estimator.fit(X, ...y, { ...rate, ...options })).toJSON();
   const defaults = Object.fromEntries(defaultsOf(`${name}Options`));
@@ -34,7 +37,7 @@ test.each([
   const { maxSupportVectors, maxWeights, ...recorded } = defaults;
   // A model records a budget only when it is given one.
   expect([maxSupportVectors ?? Infinity, maxWeights ?? Infinity]).toEqual([Infinity, Infinity]);
-  expect(await saved(recorded)).toEqual(await saved({}));
+  expect(await saved({ ...recorded, ...implied })).toEqual(await saved({}));
 });
 
 test.each([

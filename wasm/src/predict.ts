@@ -41,7 +41,7 @@ interface Predicting<Kind, Answer> {
 export interface Classifier<L extends Label = Label, Answer = L>
   extends Predicting<KindThatPredicts<"class">, Answer> {
   readonly classes: readonly L[];
-  /** For each row, a score for each of `classes`. The largest decides. */
+  /** For each row, a score for each of `classes`. The largest is the label, unless `threshold` or `reject` decides. Each tag is decided by itself. */
   classScores(X: Input): number[][];
   /** For each row, the probability of each of `classes`. The model must have been fitted with `probability: true`. */
   predictProba(X: Input): number[][];

@@ -50,7 +50,7 @@ export abstract class Classifier<L extends Label, Answer = L> extends BaseModel 
   /**
    * For each row, a score for each of `classes`. A kernel model fits every pair of classes, and the score is the pairs'
    * votes, with their summed f to break a tie. For `LinearSVC` it is the class's f against the rest. With
-   * `probability: true` it is class weight × probability, scaled to sum to 1.
+   * `probability: true` it is class weight × probability, scaled to sum to 1. Each tag has its own f, or its own probability.
    */
   classScores(X: Input): number[][] {
     return answer(classScores, dataOf(this), X);
