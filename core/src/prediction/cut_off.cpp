@@ -28,7 +28,7 @@ CutOff choose_cut_off(std::span<const double> values, std::span<const double> is
   double hits = 0;
   double false_hits = 0;
   while (!heap.empty()) {
-    std::pop_heap(heap.begin(), heap.end());
+    std::ranges::pop_heap(heap);
     const auto [value, row] = heap.back();
     heap.pop_back();
     (is_positive[row] != 0 ? hits : false_hits) += weights[row];

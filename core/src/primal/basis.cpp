@@ -92,7 +92,7 @@ class Pursuit {
     std::array<double, batch> factors;
     for (std::size_t size = 0; !vectors.empty(); vectors = vectors.subspan(size)) {
       size = std::min(batch, count(vectors));
-      for (int r = 0; r < size; ++r) {
+      for (std::size_t r = 0; r < size; ++r) {
         rows[r] = vectors[r].data();
         factors[r] = sign * rows[r][pivot];
       }

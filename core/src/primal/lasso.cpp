@@ -310,8 +310,8 @@ class Lasso final : public Regulariser {
       if (work + context_->tuning.newton.negligible_work < size * ((sweep_work / 4) + (square(size) / 8)))
         continue;
       context_->paths.record(Path::l1_block_step);
-      std::vector<double> scores;
-      for (const Column& column : columns_) scores.push_back(column.weight() != 0 ? column.curvature : 0);
+      std::vector<double> scores(columns_.size());
+      for (const int k : order) scores[k] = columns_[k].weight() != 0 ? columns_[k].curvature : 0;
       std::vector<int> block = largest(scores, size);
       block.resize(std::min(count(block), size));
       co_await step_together(columns_, std::move(block), image, budget);
