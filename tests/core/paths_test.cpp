@@ -146,3 +146,29 @@ TEST_CASE("multipliers that are at their bounds grow with C along a path") {
   CHECK(faults(spec, result, 1) == no_faults);
   CHECK(result.outcomes[1].machines[0].iterations < result.outcomes[0].machines[0].iterations / 4);
 }
+
+TEST_CASE("twins are solved as one row, and then filled to their bounds in order") {
+  const Formulation formulation = GENERATE(Formulation::svc, Formulation::nu_svc, Formulation::svr,
+                                           Formulation::nu_svr, Formulation::one_class);
+  constexpr int distinct = 60;
+  constexpr int rows = 7 * distinct;
+  TrainingSpec spec = clouds(formulation, GENERATE(KernelName::rbf, KernelName::linear), {.rows = rows}, 1);
+  spec.path.front().nu = 0.7;
+  for (int row = 0; row < rows; ++row) {
+    std::copy_n(&spec.X.values[row % distinct * spec.X.columns], spec.X.columns,
+                &spec.X.values[row * spec.X.columns]);
+    if (!spec.targets.empty()) spec.targets[row] = spec.targets[row % distinct];
+    spec.sample_weight.push_back(0.1 * (1 + (row % 7)));
+  }
+  CHECK(certified_paths(spec)[Path::merged_twin] == rows - distinct);
+
+  const Machine machine = train(spec).outcomes.front().machines.front();
+  const double C = formulation == Formulation::one_class ? 1 : machine.penalty.C;
+  std::vector<double> sizes(rows);
+  for (int s = 0; s < std::ssize(machine.support); ++s) sizes[machine.support[s]] = std::abs(machine.coef[s]);
+  for (int row = distinct; row < rows; ++row) {
+    if (sizes[row] > 0) CHECK(sizes[row - distinct] == C * spec.sample_weight[row - distinct]);
+  }
+  spec.warm_start = {machine};
+  CHECK(train(spec).outcomes.front().machines.front().iterations <= machine.iterations / 2);
+}

@@ -8,6 +8,7 @@
 namespace widemargin {
 
 enum class Path : std::uint8_t {
+  merged_twin,
   // Starts of the dual methods.
   sample_start,
   trial_smo,

@@ -11,6 +11,7 @@
 #include "dual/work.h"
 #include "kernel/evaluator.h"
 #include "training/pairs_fit.h"
+#include "training/twins.h"
 
 namespace widemargin {
 namespace {
@@ -130,18 +131,20 @@ class PairFit {
 class ExactFit final : public PairsFit {
  public:
   ExactFit(const TrainingSpec& spec, const TrainingSet& set, const Resources& resources)
-      : spec_(&spec), set_(&set), resources_(&resources), pairs_(class_pairs(spec.class_count)) {
-    for (const std::vector<int>& rows : set.classes()) blocks_.emplace_back(rows);
-  }
+      : spec_(&spec), set_(&set), resources_(&resources), pairs_(class_pairs(spec.class_count)) {}
 
   Task run(std::span<const Penalty> path, std::span<const int> wanted, std::span<Outcome> outcomes) override {
+    co_await twins_.find(*spec_, *set_, *resources_);
+    set_ = &twins_.merged();
+    for (const std::vector<int>& rows : set_->classes()) blocks_.emplace_back(rows);
     problems_ = std::max(1.0, static_cast<double>(count(wanted)) * count(path));
     for (const int number : wanted) {
       const ClassPair pair = pairs_[number];
       // Pairs ascend, so no later one needs a class before this one's first.
       if (pair.earlier > 0) blocks_[pair.earlier - 1].release();
-      const Expansion start = number < count(spec_->warm_start) ? spec_->warm_start[number] : Expansion{};
-      PairFit fit(*spec_, *set_, pair, *resources_, blocks_, start);
+      Expansion start = number < count(spec_->warm_start) ? spec_->warm_start[number] : Expansion{};
+      twins_.gather(start);
+      PairFit fit(*spec_, *set_, pair, *resources_, blocks_, std::move(start));
       for (int entry = 0; entry < count(path); ++entry, ++ended_) {
         Outcome& outcome = outcomes[entry];
         if (outcome.failure) continue;
@@ -156,7 +159,8 @@ class ExactFit final : public PairsFit {
         std::optional<Failure> failure = fit.failure();
         if (!failure) {
           violation_ = std::max(violation_, fit.machine().violation);
-          outcome.machines.push_back(fit.machine());
+          Machine& machine = outcome.machines.emplace_back(fit.machine());
+          twins_.spread(machine, spec_->formulation == Formulation::one_class ? 1 : machine.penalty.C);
         } else if (spec_->is_calibrating()) {
           outcome.machines.push_back(stand_in(*spec_, *set_, pair));
         } else {
@@ -208,6 +212,7 @@ class ExactFit final : public PairsFit {
   const TrainingSet* set_;
   const Resources* resources_;
   std::vector<ClassPair> pairs_;
+  Twins twins_;
   std::vector<Block> blocks_;
   double problems_ = 1;
   /// The problems that have ended, their steps and their worst violation.

@@ -195,7 +195,7 @@ class PairFormulation {
 
   void start_from(const Expansion& start, double scale, PosedProblem& problem) const {
     std::vector<double> by_row(set_->weights().size());
-    for (int s = 0; s < count(start.support); ++s) by_row[start.support[s]] = start.coef[s];
+    for (int s = 0; s < count(start.support); ++s) by_row[start.support[s]] += start.coef[s];
     for (int group = 0; group < problem.group_count(); ++group) {
       double sum = 0;
       for (int v = problem.begin(group); v < problem.end(group); ++v) {

@@ -15,6 +15,7 @@
 #include "support/order.h"
 #include "training/pairs_fit.h"
 #include "training/span_fit.h"
+#include "training/twins.h"
 
 namespace widemargin {
 namespace {
@@ -49,14 +50,16 @@ class ReducedFit final : public PairsFit {
         set_(&set),
         resources_(&resources),
         pairs_(class_pairs(spec.class_count)),
-        classes_(set.classes().size()) {
-    for (int row = 0; row < count(set.weights()); ++row) {
-      if (set.weights()[row] > 0) classes_[spec.class_of(row)].push_back(row);
-    }
-  }
+        classes_(set.classes().size()) {}
 
   Task run(std::span<const Penalty> path, std::span<const int> wanted, std::span<Outcome> outcomes) override {
-    for (int entry = 0; entry < count(path) && !wanted.empty(); ++entry) {
+    Twins twins;
+    co_await twins.find(*spec_, *set_, *resources_);
+    const std::span weights = twins.merged().weights();
+    for (int row = 0; row < count(weights); ++row) {
+      if (weights[row] > 0) classes_[spec_->class_of(row)].push_back(row);
+    }
+    for (int entry = 0; entry < count(path); ++entry) {
       Outcome& outcome = outcomes[entry];
       if (outcome.failure) continue;
       penalty_ = path[entry];
@@ -65,7 +68,7 @@ class ReducedFit final : public PairsFit {
       outcome.failure = pilot_.failure;
       done_.fraction = (entry + pilot_time_share) / count(path);
       share_ = (1 - pilot_time_share) / count(path) / count(wanted);
-      SpanFit fit(*spec_, *set_, *resources_, penalty_, basis_, least_distance());
+      SpanFit fit(*spec_, *set_, weights, *resources_, penalty_, basis_, least_distance());
       for (const int number : wanted) {
         if (outcome.failure) break;
         if (basis_.empty() || !is_present(*set_, pairs_[number])) {

@@ -23,11 +23,12 @@ namespace widemargin {
 
 class SpanFit {
  public:
-  /// See `Span::build` for `least_distance`.
-  SpanFit(const TrainingSpec& spec, const TrainingSet& set, const Resources& resources, Penalty penalty,
-          std::span<const int> basis, double least_distance)
+  /// In `weights`, twins are one row. See `Span::build` for `least_distance`.
+  SpanFit(const TrainingSpec& spec, const TrainingSet& set, std::span<const double> weights,
+          const Resources& resources, Penalty penalty, std::span<const int> basis, double least_distance)
       : spec_(spec),
         set_(set),
+        weights_(weights),
         resources_(resources),
         penalty_(penalty),
         basis_(basis),
@@ -43,8 +44,7 @@ class SpanFit {
     const bool has_all = !is_sketch && vectors.size() == basis_.size();
     co_await (has_all ? prepare_whole(rows) : own.build(vectors, least_distance_));
     primal::Span& span = has_all ? whole_ : own;
-    primal::Losses losses;
-    co_await pose(rows, pair.later, losses);
+    primal::Losses losses = losses_of(rows, pair.later);
     const double unit = std::min(1.0, losses.loss(0, losses.mean(losses.targets)) / losses.total_cost());
     const double lighter = std::min(set_.class_total(pair.earlier), set_.class_total(pair.later));
     primal::Losses sample = losses.sample(0, spec_.tuning.basis.compared_rows / 2);
@@ -57,7 +57,7 @@ class SpanFit {
     const double share = count(basis_) > tuning.probed_vectors ? tuning.weak_share : tuning.small_weak_share;
     const bool is_weak = solution.primal > share * 2 * penalty_.C * lighter;
     if (is_weak && spec_.class_count > 0 && solution.status == Status::optimal) {
-      co_await strengthen(pair, sample, count(rows), best);
+      co_await strengthen(pair, sample, best);
       if (resources_.budget.expired()) solution.status = Status::time_limit;
     }
     machine = machine_of(best, unit);
@@ -82,8 +82,6 @@ class SpanFit {
   }
 
  private:
-  /// Twins are looked for among about this many of the latest distinct rows.
-  static constexpr int twin_slots = 1 << 16;
   /// Below this C × weight × spread, f varies by less than 1 even between classes that differ clearly.
   static constexpr double tiny_cost = 100;
 
@@ -114,31 +112,19 @@ class SpanFit {
   /// With several classes, two spans may share it.
   [[nodiscard]] double cache_bytes() const { return resources_.room.bytes / (spec_.class_count > 2 ? 2 : 1); }
 
-  /// Equal rows with one target are one example, so coarse columns make a short problem.
-  Task pose(std::span<const int> rows, int positive, primal::Losses& losses) const {
+  [[nodiscard]] primal::Losses losses_of(std::span<const int> rows, int positive) const {
     const bool has_classes = spec_.class_count > 0;
-    const Points& points = set_.space().points();
-    std::vector<int> distinct;
-    std::vector<double> targets;
-    std::vector<double> costs;
-    std::vector<int> latest(std::min(twin_slots, 8 * count(rows)));
-    for (const int row : rows) {
-      const double sign = spec_.class_of(row) == positive ? 1 : -1;
-      const double target = has_classes ? sign : spec_.targets[row];
-      int& twin = latest[points.row(row).hash(target + points.norms[row]) % latest.size()];
-      if (distinct.empty() || targets[twin] != target || !(points.row(row) == points.row(distinct[twin]))) {
-        twin = count(distinct);
-        distinct.push_back(row);
-        targets.push_back(target);
-        costs.push_back(0);
-      }
-      costs[twin] += sign * penalty_.C * set_.weights()[row];
-      resources_.budget.charge(50);
-      co_await resources_.budget;
+    std::vector<double> targets(rows.size());
+    std::vector<double> costs(rows.size());
+    for (int k = 0; k < count(rows); ++k) {
+      const double sign = spec_.class_of(rows[k]) == positive ? 1 : -1;
+      targets[k] = has_classes ? sign : spec_.targets[rows[k]];
+      costs[k] = sign * penalty_.C * weights_[rows[k]];
     }
     const primal::LossShape shape{.two_sided = !has_classes, .epsilon = has_classes ? 0 : penalty_.epsilon};
-    losses = {shape, std::move(targets), std::move(costs)};
-    losses.examples = std::move(distinct);
+    primal::Losses losses(shape, std::move(targets), std::move(costs));
+    std::ranges::copy(rows, losses.examples.begin());
+    return losses;
   }
 
   Task minimise(primal::Span& span, primal::Losses losses, primal::Goal goal,
@@ -155,7 +141,8 @@ class SpanFit {
     whole_.focus(rows);
   }
 
-  Task strengthen(ClassPair pair, primal::Losses& sample, int rows, Candidate& best) {
+  Task strengthen(ClassPair pair, primal::Losses& sample, Candidate& best) {
+    const int rows = count(set_.classes()[pair.earlier]) + count(set_.classes()[pair.later]);
     co_await judge(sample, rows, best);
     if (spec_.class_count == 2) co_return;
     Candidate difference;
@@ -177,11 +164,10 @@ class SpanFit {
 
   Task fit_class(int c) {
     resources_.paths.record(Path::class_machine);
-    std::vector<int> rows = sequence(count(set_.weights()));
-    std::erase_if(rows, [this](int row) { return set_.weights()[row] == 0; });
+    std::vector<int> rows = sequence(count(weights_));
+    std::erase_if(rows, [this](int row) { return weights_[row] == 0; });
     co_await prepare_whole(rows);
-    primal::Losses losses;
-    co_await pose(rows, c, losses);
+    primal::Losses losses = losses_of(rows, c);
     losses.shape.squared = true;
     primal::Solution& solution = class_machines_[c];
     co_await minimise(whole_, std::move(losses),
@@ -222,6 +208,7 @@ class SpanFit {
 
   const TrainingSpec& spec_;
   const TrainingSet& set_;
+  std::span<const double> weights_;
   const Resources& resources_;
   Penalty penalty_;
   std::span<const int> basis_;

@@ -60,6 +60,16 @@ TrainingSet TrainingSet::subset(std::vector<std::vector<int>> classes) const {
   return subset;
 }
 
+TrainingSet TrainingSet::merged(std::span<const int> first) const {
+  TrainingSet merged = subset(classes_);
+  merged.class_totals_ = class_totals_;
+  for (int row = 0; row < count(first); ++row)
+    merged.weights_[first[row]] += std::exchange(merged.weights_[row], 0);
+  for (std::vector<int>& rows : merged.classes_)
+    std::erase_if(rows, [first](int row) { return first[row] != row; });
+  return merged;
+}
+
 TrainingSet TrainingSet::prepared(TrainingSpec& spec, bool centered) {
   TrainingSet set;
   TrainingResult learnt;

@@ -26,6 +26,9 @@ class TrainingSet {
   /// Some of each class's rows, with their weights. This set must outlive it.
   [[nodiscard]] TrainingSet subset(std::vector<std::vector<int>> classes) const;
 
+  /// The same with each row's weight moved to the row `first[row]`, which is no later and of its class.
+  [[nodiscard]] TrainingSet merged(std::span<const int> first) const;
+
   [[nodiscard]] const Space& space() const { return *space_; }
   /// For each row of X, its sample weight times its class's weight.
   [[nodiscard]] std::span<const double> weights() const { return weights_; }
