@@ -147,6 +147,10 @@ TEST_CASE("multipliers that are at their bounds grow with C along a path") {
   CHECK(result.outcomes[1].machines[0].iterations < result.outcomes[0].machines[0].iterations / 4);
 }
 
+TEST_CASE("twins keep a remainder that is tiny beside their bounds") {
+  certified_paths(degenerate(GENERATE(3406, 11618)));
+}
+
 TEST_CASE("twins are solved as one row, and then filled to their bounds in order") {
   const Formulation formulation = GENERATE(Formulation::svc, Formulation::nu_svc, Formulation::svr,
                                            Formulation::nu_svr, Formulation::one_class);

@@ -39,22 +39,27 @@ async function scoreOnBasis(model, { rows, y, matrixOf }, first, size) {
   return sum(y.slice(TRAINED).map((label, row) => argmax(f.map((own) => own[row])) === label)) / TESTED;
 }
 
-test.each(range(60))("a budget is no worse than a random basis of its size: seed %d", async (seed) => {
-  const random = randomOf(seed);
-  const pick = (...choices) => choices[Math.floor(random() * choices.length)];
-  const [classes, size, columns] = [pick(2, 3, 5, 8), pick(25, 50), pick(4, 10)];
-  const isText = seed % 3 === 0;
-  const { X, y } = clouds(TRAINED + TESTED, { classes, columns, seed });
-  const data = isText ? wordCounts(classes, random) : { rows: X, y, matrixOf: (some) => some };
-  const kernel = pick("rbf", "rbf", "rbf", "poly", "linear");
-  const gamma = kernel === "rbf" ? pick(0.3, 1, 3, 10) / (isText ? 100 : columns) : "scale";
-  const part = (from, to) => [data.matrixOf(data.rows.slice(from, to)), data.y.slice(from, to)];
-  const model = await SVC.fit(...part(0, TRAINED), { kernel, gamma, coef0: 1, maxSupportVectors: size });
-  let atRandom = 0;
-  for (const basis of range(BASES)) atRandom += (await scoreOnBasis(model, data, basis * size, size)) / BASES;
-  expect(model.support.length).toBeLessThanOrEqual(size);
-  expect(model.score(...part(TRAINED))).toBeGreaterThan(atRandom - 0.02);
-});
+// The last three are word counts under a nearly diagonal kernel.
+test.each([...range(60), 66, 123, 186])(
+  "a budget is no worse than a random basis of its size: seed %d",
+  async (seed) => {
+    const random = randomOf(seed);
+    const pick = (...choices) => choices[Math.floor(random() * choices.length)];
+    const [classes, size, columns] = [pick(2, 3, 5, 8), pick(25, 50), pick(4, 10)];
+    const isText = seed % 3 === 0;
+    const { X, y } = clouds(TRAINED + TESTED, { classes, columns, seed });
+    const data = isText ? wordCounts(classes, random) : { rows: X, y, matrixOf: (some) => some };
+    const kernel = pick("rbf", "rbf", "rbf", "poly", "linear");
+    const gamma = kernel === "rbf" ? pick(0.3, 1, 3, 10) / (isText ? 100 : columns) : "scale";
+    const part = (from, to) => [data.matrixOf(data.rows.slice(from, to)), data.y.slice(from, to)];
+    const model = await SVC.fit(...part(0, TRAINED), { kernel, gamma, coef0: 1, maxSupportVectors: size });
+    let atRandom = 0;
+    for (const basis of range(BASES))
+      atRandom += (await scoreOnBasis(model, data, basis * size, size)) / BASES;
+    expect(model.support.length).toBeLessThanOrEqual(size);
+    expect(model.score(...part(TRAINED))).toBeGreaterThan(atRandom - 0.02);
+  },
+);
 
 test("mended pairs are the same on any workers, and in LIBSVM's file", async () => {
   const { rows, y, matrixOf } = wordCounts(6, randomOf(1));

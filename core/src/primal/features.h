@@ -32,6 +32,9 @@ class Features {
   [[nodiscard]] int penalised() const { return penalised_; }
   [[nodiscard]] const Gram* gram() const { return gram_; }
 
+  /// Whether some feature is far larger at this example than at the others.
+  [[nodiscard]] bool stands_out(int example) const { return !outstanding_.empty() && outstanding_[example]; }
+
   /// Rx.
   [[nodiscard]] std::vector<double> penalise(std::span<const double> x) const {
     std::vector<double> product(width_);
@@ -114,6 +117,7 @@ class Features {
   /// How many examples a pass takes at a time. It is even.
   int slice_ = 0;
   const Gram* gram_ = nullptr;
+  std::vector<bool> outstanding_;
   /// What is added to every φ, so that centred rows can stay sparse. It may be empty.
   std::span<const double> shift_;
 };

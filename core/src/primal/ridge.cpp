@@ -23,10 +23,12 @@ constexpr double empty_group_curvature = 1e-6;
 double chance_of(int example) { return static_cast<std::uint32_t>(example) * 1779033703U * 0x1p-32; }
 
 /// Each example is taken with a chance in proportion to its curvature, and then stands for the others.
-Curved sample_of(const Curved& curved, double wanted, double total) {
-  const double stride = wanted < count(curved.examples) ? total / wanted : 0;
+/// One that stands out is always taken, and stands for itself.
+Curved sample_of(const Features& features, const Curved& curved, double wanted, double total) {
+  const double usual = wanted < count(curved.examples) ? total / wanted : 0;
   Curved sample;
   for (int k = 0; k < count(curved.examples); ++k) {
+    const double stride = features.stands_out(curved.examples[k]) ? 0 : usual;
     if (chance_of(curved.examples[k]) * stride >= curved.curvatures[k]) continue;
     sample.examples.push_back(curved.examples[k]);
     sample.curvatures.push_back(std::max(stride, curved.curvatures[k]));
@@ -105,7 +107,8 @@ class Ridge final : public Regulariser {
     double wanted = std::max({tuning.rows_per_feature * width, rows / (2 * width), needed_});
     double size = 0;
     double goal = 0;
-    double renewal_work = may_factor ? hessian_.plan(sample_of(curved, wanted, total_curvature_)) : infinity;
+    double renewal_work =
+        may_factor ? hessian_.plan(sample_of(*features_, curved, wanted, total_curvature_)) : infinity;
     for (int step = 0; step < tuning.patience && !budget.expired(); ++step) {
       const double sampled = std::min<double>(wanted, rows);
       const bool is_exact = sampled == rows;
@@ -116,7 +119,8 @@ class Ridge final : public Regulariser {
         waste_ = 0;
         wanted *= 2;
         if (step > 0) needed_ = static_cast<int>(wanted);
-        renewal_work = is_exact ? infinity : hessian_.plan(sample_of(curved, wanted, total_curvature_));
+        renewal_work =
+            is_exact ? infinity : hessian_.plan(sample_of(*features_, curved, wanted, total_curvature_));
       }
       if (renews || step == 0) {
         search = precondition(downhill_);

@@ -48,6 +48,8 @@ Task Span::build(std::span<const int> candidates, double least) {
   penalised_ = width_ - 1;
   slice_ = batch;
   gram_ = &own_gram_;
+  outstanding_.resize(space_->points().matrix.rows);
+  for (const int row : basis_) outstanding_[row] = true;
   reset_precision();
 }
 

@@ -212,7 +212,7 @@ class ReducedFit final : public PairsFit {
     const std::vector<int> vectors = vectors_for(pair);
     std::optional<Machine> machine;
     for (bool is_sketch = resources_->budget.expired();; is_sketch = true) {
-      co_await (is_crowded_ && !is_sketch ? fit.subtract(pair, running_, machine)
+      co_await (is_crowded_ && !is_sketch ? fit.subtract(pair, rows, running_, machine)
                                           : fit.fit(pair, rows, vectors, is_sketch, running_, machine));
       if (machine && !running_.unresolved) summarise(running_, *machine);
       if (is_sketch || !primal::needs_sketch(*resources_, running_)) break;

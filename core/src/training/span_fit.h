@@ -2,8 +2,8 @@
 //
 // A small basis may see so little of each row that a pair's machine shrinks to its intercept, and votes for
 // the larger class. So a weak machine moves its intercept to where it makes the fewest errors. Among several
-// classes it may also give way to f_b − f_a, from machines that set each class against the rest, whose
-// intercepts cancel. Those square their loss: under the hinge, a weak one would shrink to a constant too.
+// classes it may also give way to f_b − f_a, from machines that set each class against the rest. Those square
+// their loss, since the hinge would leave nearly every row on the margin, and take twice as long.
 #pragma once
 
 #include <algorithm>
@@ -64,10 +64,12 @@ class SpanFit {
   }
 
   /// The same from the two classes' machines alone, whose summaries add up.
-  Task subtract(ClassPair pair, primal::Solution& solution, std::optional<Machine>& machine) {
+  Task subtract(ClassPair pair, std::span<const int> rows, primal::Solution& solution,
+                std::optional<Machine>& machine) {
     resources_.paths.record(Path::skipped_pair);
+    primal::Losses sample = losses_of(rows, pair.later).sample(0, spec_.tuning.basis.compared_rows / 2);
     Candidate difference;
-    co_await find_difference(pair, {}, difference);
+    co_await find_difference(pair, sample, difference);
     for (const int c : {pair.earlier, pair.later}) {
       const primal::Solution& own = class_machines_[c];
       solution.status = std::max(solution.status, own.status);
@@ -77,13 +79,22 @@ class SpanFit {
       solution.gap += own.gap;
     }
     // One of them may not have started, so a sketch must stand in.
-    if (solution.status == Status::time_limit) solution.iterations = 0;
-    if (!solution.unresolved) machine = machine_of(difference, 1);
+    if (resources_.budget.expired()) solution = {.status = Status::time_limit};
+    if (solution.unresolved) {
+      solution = {};
+      co_await fit(pair, rows, basis_, false, solution, machine);
+    } else {
+      machine = machine_of(difference, 1);
+    }
   }
 
  private:
   /// Below this C × weight × spread, f varies by less than 1 even between classes that differ clearly.
   static constexpr double tiny_cost = 100;
+  /// On word counts, a text's length hides its class unless the loss is as stiff as the hinge's kink. So
+  /// there a class's machine raises C × spread to this, by at most this factor. On dense rows that would
+  /// overfit.
+  static constexpr double stiff_cost = 100;
 
   struct Candidate {
     primal::Span* span;
@@ -142,24 +153,21 @@ class SpanFit {
   }
 
   Task strengthen(ClassPair pair, primal::Losses& sample, Candidate& best) {
-    const int rows = count(set_.classes()[pair.earlier]) + count(set_.classes()[pair.later]);
-    co_await judge(sample, rows, best);
+    co_await judge(pair, sample, best);
     if (spec_.class_count == 2) co_return;
     Candidate difference;
-    co_await find_difference(pair, sample.examples, difference);
-    co_await judge(sample, rows, difference);
+    co_await find_difference(pair, sample, difference);
     if (difference.errors < best.errors && !resources_.budget.expired()) best = std::move(difference);
   }
 
-  /// It will next be read at these `rows`.
-  Task find_difference(ClassPair pair, std::span<const int> rows, Candidate& difference) {
+  Task find_difference(ClassPair pair, primal::Losses& sample, Candidate& difference) {
     for (const int c : {pair.earlier, pair.later}) {
       if (class_machines_[c].weights.empty()) co_await fit_class(c);
     }
-    whole_.reset_precision();
-    if (!rows.empty()) whole_.focus(rows);
+    co_await prepare_whole(sample.examples);
     difference = {&whole_, class_machines_[pair.later].weights, whole_.is_precise()};
     add_scaled(difference.x, -1, class_machines_[pair.earlier].weights);
+    co_await judge(pair, sample, difference);
   }
 
   Task fit_class(int c) {
@@ -169,15 +177,17 @@ class SpanFit {
     co_await prepare_whole(rows);
     primal::Losses losses = losses_of(rows, c);
     losses.shape.squared = true;
+    const double factor = std::clamp(stiff_cost / (penalty_.C * set_.space().spread()), 1.0, stiff_cost);
+    for (double& cost : losses.costs) cost *= set_.space().is_wide() ? factor : 1;
     primal::Solution& solution = class_machines_[c];
     co_await minimise(whole_, std::move(losses),
                       {spec_.tol, spec_.max_iterations, least_scale(set_.class_total(c))}, solution);
     solution.multipliers = std::vector<double>();
   }
 
-  /// Counts the errors on a sample of the pair's `rows`, and moves the intercept if that saves more of them
+  /// Counts the errors on a sample of the pair's rows, and moves the intercept if that saves more of them
   /// than chance would.
-  Task judge(primal::Losses& sample, int rows, Candidate& candidate) const {
+  Task judge(ClassPair pair, primal::Losses& sample, Candidate& candidate) const {
     std::vector<double>& x = candidate.x;
     const double intercept = std::exchange(x.back(), 0);
     const std::vector<double>& sums = sample.values;
@@ -193,7 +203,8 @@ class SpanFit {
       if ((sums[k] + intercept > 0) != (sample.costs[k] > 0)) candidate.errors += std::abs(sample.costs[k]);
       errors -= std::min(sample.costs[k], 0.0);
     }
-    rows = std::min(rows, spec_.tuning.basis.compared_rows);
+    const int rows = std::min(count(set_.classes()[pair.earlier]) + count(set_.classes()[pair.later]),
+                              spec_.tuning.basis.compared_rows);
     const double chance = 2 * std::sqrt(candidate.errors * sample.total_cost() / rows);
     const std::vector<int> order = ordered_by(keys, sequence(count(keys)));
     for (int k = 1; k < count(order); ++k) {

@@ -59,13 +59,16 @@ class Twins {
   void spread(Expansion& terms, double bound) const {
     const int size = count(terms.support);
     for (int s = 0; s < size; ++s) {
-      const double rounding = sum_rounding * std::abs(terms.coef[s]);
-      for (int term = s, row = terms.support[s]; next_[first_[row]] > 0; row = next_[row]) {
+      const int first = terms.support[s];
+      if (next_[first] == 0) continue;
+      // Only rounding may be dropped: under a huge kernel, far less than a bound can move f.
+      const double rounding = 8 * roundoff<double> * std::abs(terms.coef[s]);
+      const bool are_full = std::abs(terms.coef[s]) + rounding >= bound * merged_.weights()[first];
+      for (int term = s, row = first;; row = next_[row]) {
         const double full = std::copysign(bound * own_weights_[row], terms.coef[s]);
         const double excess = std::abs(terms.coef[term]) - std::abs(full);
-        const bool overflows = excess > rounding && next_[row] > 0;
-        if (overflows || std::abs(excess) <= rounding) terms.coef[term] = full;
-        if (!overflows) break;
+        if (are_full || excess >= -rounding) terms.coef[term] = full;
+        if (next_[row] == 0 || !(are_full || excess > rounding)) break;
         term = count(terms.support);
         terms.support.push_back(next_[row]);
         terms.coef.push_back(std::copysign(excess, full));
@@ -77,8 +80,6 @@ class Twins {
  private:
   /// Where many rows hash alike, as when one column swamps the others, the search gives up.
   static constexpr int most_probes = 32;
-  /// The total of a million weights may be out by this share.
-  static constexpr double sum_rounding = 1e-10;
 
   std::span<const double> own_weights_;
   /// For each row: its first twin, and its next or 0.
