@@ -61,7 +61,7 @@ async function withBrowser(name, launch, headers, use) {
   if (!launch.executablePath)
     return console.log(`\n${name} was not found, and is left out. Set ${name.toUpperCase()} to its program.`);
   const folders = {
-    dist: folderOf("widemargin"),
+    dist: join(folderOf("widemargin/package.json"), "dist"),
     bench: folderOf("../measure.mjs"),
     peer: folderOf("libsvm-js/dist/browser/wasm/libsvm.js"),
   };

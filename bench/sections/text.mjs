@@ -18,7 +18,7 @@ function corpus(rows, { length, topics, tags = 0 }) {
     ...new Set(Array.from({ length: tags || 1 }, () => below(topics))),
   ]);
   const wordOf = (own) =>
-    uniform() < 2.5 / length
+    uniform() < Math.max(2.5 / length, tags ? 0.1 : 0)
       ? 500 + 20 * own[below(own.length)] + below(30)
       : Math.floor(VOCABULARY ** uniform());
   const texts = y.map((own) => Array.from({ length }, () => spell(wordOf(own))).join(" "));

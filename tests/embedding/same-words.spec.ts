@@ -24,7 +24,11 @@ function textsToTry() {
     [0x1f300, 0x1f64f],
   ];
   const codes = blocks.flatMap(([from, to]) => Array.from({ length: to - from + 1 }, (_, at) => from + at));
-  return [...WORDS.map(([text]) => text), ...codes.map((code) => `a${String.fromCodePoint(code)}b`)];
+  // A newer engine may know letters that Node does not.
+  const known = codes
+    .map((code) => `a${String.fromCodePoint(code)}b`)
+    .filter((text) => !/\p{Cn}/u.test(text));
+  return [...WORDS.map(([text]) => text), ...known];
 }
 
 /** Runs wherever it is sent. Text goes both ways as JSON, which keeps a lone surrogate. */

@@ -31,14 +31,20 @@ function learnKind(kinds: Uint8Array, code: number): number {
 
 const kindOf = (kinds: Uint8Array, code: number): number => kinds[code] || learnKind(kinds, code);
 
-/** What is not seen, and skin tones. A joiner inside an emoji stays, and so do the tags that spell a flag. */
-const UNSEEN =
-  /(?![\u200d\u{e0020}-\u{e007f}])[\p{DI}\p{EMod}]|(?<!\p{So}[\ufe0f\p{EMod}]?)\u200d|\u200d(?!\p{So})/gu;
+/** What is not seen, and skin tones. The tags that spell a flag stay. */
+const UNSEEN = /(?![\u200d\u{e0020}-\u{e007f}])[\p{DI}\p{EMod}]/gu;
+/** A joiner stays inside an emoji. WebKit cannot look behind over a surrogate pair. */
+const JOINERS = /(\p{So}\u200d)(?=\p{So})|\u200d/gu;
 
 /** One form for all the ways to type a text. By way of capitals, ß is ss and ς is σ. */
 function fold(text: string): string {
   if (!/[^\0-~]/.test(text)) return text.toLowerCase();
-  const seen = text.replace(/[’‘ʼ]/g, "'").replaceAll("\u200b", " ").replace(UNSEEN, "").normalize("NFKC");
+  // Only some engines mend a lone surrogate as they normalise.
+  const plain = text
+    .replace(/\p{Cs}/gu, "\ufffd")
+    .replace(/[’‘ʼ]/g, "'")
+    .replaceAll("\u200b", " ");
+  const seen = plain.replace(UNSEEN, "").replace(JOINERS, "$1").normalize("NFKC");
   const small = seen.toLowerCase().toUpperCase().toLowerCase();
   return small.replaceAll("ς", "σ").replaceAll("i\u0307", "i").normalize("NFKC");
 }
