@@ -196,7 +196,13 @@ const tasks = {
       });
       abortMs = Math.max(abortMs, performance.now() - due);
     }
-    return { ms, bytes, holdMs, abortMs, supportVectors: model.support?.length };
+    return {
+      ms,
+      bytes,
+      holdMs,
+      abortMs,
+      supportVectors: job.estimator.startsWith("Linear") ? 0 : model.support.length,
+    };
   },
 
   async read() {
