@@ -68,7 +68,7 @@ class Twins {
         const double full = std::copysign(bound * own_weights_[row], terms.coef[s]);
         const double excess = std::abs(terms.coef[term]) - std::abs(full);
         if (are_full || excess >= -rounding) terms.coef[term] = full;
-        if (next_[row] == 0 || !(are_full || excess > rounding)) break;
+        if (next_[row] == 0 || (!are_full && excess <= rounding)) break;
         term = count(terms.support);
         terms.support.push_back(next_[row]);
         terms.coef.push_back(std::copysign(excess, full));
