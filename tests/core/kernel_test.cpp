@@ -25,14 +25,20 @@ TEMPLATE_TEST_CASE("exp2 and tanh are right to a few roundings", "", float, doub
 TEMPLATE_TEST_CASE("a panel's values are symmetric, and within the stated rounding", "", float, double) {
   const Shape shape =
       GENERATE(Shape{.rows = 37, .columns = 2}, Shape{.rows = 37, .columns = 20, .density = 0.5},
-               Shape{.rows = 37, .columns = 400, .density = 0.02});
-  const TrainingSpec spec = clouds(Formulation::svc, GENERATE(from_range(kernels)), shape, 1);
+               Shape{.rows = 37, .columns = 400, .density = 0.02},
+               Shape{.rows = 37, .columns = 4000, .density = 0.003});
+  TrainingSpec spec = clouds(Formulation::svc, GENERATE(from_range(kernels)), shape, 1);
+  // Two common words, which share a bucket of the index with each other and with rare ones.
+  const bool has_common_words = shape.columns == 4000;
+  for (int row = 0; has_common_words && row < shape.rows; ++row)
+    spec.X.values[(row * shape.columns) + (row % 3 == 0 ? 5 : 2053)] = 1 + (row / 7.0);
   const Frame frame(spec.kernel, {}, {}, shape.columns, false);
   Points points = frame.prepare(spec.X, shape.rows);
   frame.place(spec.X, 0, shape.rows, points);
   const std::vector<int> rows = sequence(shape.rows);
   const Space space(frame, points, rows);
   Panel<TestType> panel(space, rows);
+  if (has_common_words) REQUIRE(panel.has_common_columns());
   std::vector<std::vector<TestType>> values(shape.rows, std::vector<TestType>(panel.width()));
   std::vector<TestType*> out(shape.rows);
   for (const int row : rows) out[row] = values[row].data();

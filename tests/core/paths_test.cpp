@@ -82,6 +82,45 @@ TEST_CASE("more free variables than a working set holds are solved a part at a t
   CHECK(certified_paths(spec)[Path::crowded_set] > 0);
 }
 
+TEST_CASE("free variables are cached while there is room for them, and past that go in blocks") {
+  const Formulation formulation = GENERATE(Formulation::svc, Formulation::nu_svc, Formulation::svr);
+  TrainingSpec spec =
+      shrunk(formulation, KernelName::rbf, {.rows = 200, .columns = 6}, GENERATE(range(0, 3)));
+  spec.kernel.gamma = 1;
+  spec.path.front() = {.C = 100, .nu = 0.3};
+  const PathCounts in_blocks = certified_paths(spec);
+  CHECK(in_blocks[Path::crowded_part] > 0);
+  spec.tuning.cache.most_rows = 200;
+  const PathCounts cached = certified_paths(spec);
+  CHECK(cached[Path::crowded_part] == 0);
+  CHECK(4 * cached[Path::shrinking_round] < in_blocks[Path::shrinking_round]);
+}
+
+TEST_CASE("a working set that takes few steps leaves free variables out, though it has room") {
+  TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf, {.rows = 1600, .columns = 20}, 1);
+  spec.kernel.gamma = 1;
+  spec.path.front().C = 10;
+  CHECK(certified_paths(spec)[Path::crowded_set] > 0);
+}
+
+TEST_CASE("dense rows are kept as they came, and give the bits of rows that are copied") {
+  const KernelName kernel = GENERATE(KernelName::rbf, KernelName::poly, KernelName::sigmoid);
+  TrainingSpec spec = clouds(Formulation::svc, kernel, {.rows = 150, .columns = GENERATE(1, 6, 121)}, 1);
+  spec.scaling = GENERATE(ScalingRule::none, ScalingRule::standard);
+  for (double& cell : spec.X.values) cell = static_cast<float>(cell);
+  TrainingSpec sparse = spec;
+  sparse.X = to_sparse(spec.X);
+  const TrainingResult copied = train(sparse);
+  CHECK(copied.paths[Path::kept_rows] == 0);
+  if (GENERATE(false, true)) {
+    spec.X.singles.assign(spec.X.values.begin(), spec.X.values.end());
+    spec.X.values.clear();
+  }
+  const TrainingResult kept = train(spec);
+  CHECK(kept.paths[Path::kept_rows] == 1);
+  CHECK(kept.outcomes.at(0).machines.at(0).coef == copied.outcomes.at(0).machines.at(0).coef);
+}
+
 TEST_CASE("a factor that would cost too much is given up, and a later one is kept") {
   TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf, {.rows = 300}, 4);
   spec.path.front().C = 1e4;

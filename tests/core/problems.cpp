@@ -114,7 +114,7 @@ Tuning tiny_tuning() {
   Tuning tuning;
   tuning.plan.exact_rows = 8;
   tuning.cache.rows_at_unit_cost = 60;
-  tuning.cache.wide_rows = 48;
+  tuning.cache.most_rows = 48;
   tuning.cache.linear_rows = 32;
   tuning.sample.least_rows = 40;
   tuning.sample.stride = 5;

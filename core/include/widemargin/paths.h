@@ -16,6 +16,7 @@ enum class Path : std::uint8_t {
   coordinate_start,
   // Their descents.
   shrinking_round,
+  crowded_part,
   whole_first_set,
   selected_set,
   crowded_set,
@@ -26,6 +27,7 @@ enum class Path : std::uint8_t {
   interior_point,
   // Kernel values.
   lattice,
+  kept_rows,
   row_batch,
   evicted_rows,
   replaced_row,

@@ -57,7 +57,8 @@ class WorkingSets {
     if (method == Method::active_set) {
       run_.race.record_active_set(gain_, work_);
     } else {
-      run_.race.record_smo(gain_, work_, run_.stopping.iterations() - steps_before, bound_changes_);
+      smo_steps_ = run_.stopping.iterations() - steps_before;
+      run_.race.record_smo(gain_, work_, smo_steps_, bound_changes_);
     }
   }
 
@@ -82,11 +83,14 @@ class WorkingSets {
         run_.paths.record(Path::whole_first_set);
         return sequence(size);
       }
-      is_crowded_ = count(free_) + tuning_.least_fresh > largest;
+      // A step moves two variables. Where a round moves few, gathering rows for more would be most of its
+      // work.
+      const int room = std::min<double>(largest, 2 * (smo_steps_ + work::balanced_set(size)));
+      is_crowded_ = count(free_) + tuning_.least_fresh > room;
       if (is_crowded_) {
         // Half of a full set, and half of that from the last one.
-        kept_.resize(std::min(count(kept_), largest / 4));
-        return select(Path::crowded_set, (largest / 2) - count(kept_));
+        kept_.resize(std::min(count(kept_), room / 4));
+        return select(Path::crowded_set, (room / 2) - count(kept_));
       }
       kept_ = free_;
     }
@@ -161,8 +165,7 @@ class WorkingSets {
       const double difference = set_.beta[k] - problem_.beta[v];
       if (difference == 0) continue;
       const bool was_free = problem_.is_free(v);
-      if (problem_.size() + tuning_.least_fresh > tuning_.largest && set_.is_free(k))
-        (was_free ? veterans : newcomers).push_back(v);
+      if (set_.is_free(k)) (was_free ? veterans : newcomers).push_back(v);
       bound_changes_ += static_cast<int>(!was_free || !set_.is_free(k));
       run_.rounding.record_move(set_.points[k], problem_.beta[v], set_.beta[k]);
       problem_.beta[v] = set_.beta[k];
@@ -200,6 +203,7 @@ class WorkingSets {
   bool is_crowded_ = false;
   double work_ = 0;
   double gain_ = 0;
+  double smo_steps_ = infinity;
   /// How many variables reached or left a bound.
   int bound_changes_ = 0;
 };

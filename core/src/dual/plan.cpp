@@ -41,7 +41,10 @@ bool is_worth_caching(const Problem& problem, const Resources& resources) {
   const Space& space = resources.space;
   const int rows = count(problem.points);
   if (space.kernel() == KernelName::linear) return rows <= tuning.linear_rows;
-  return rows <= (space.is_wide() ? tuning.wide_rows : tuning.rows_at_unit_cost * std::sqrt(space.cost()));
+  if (!space.is_wide() && rows <= tuning.rows_at_unit_cost * std::sqrt(space.cost())) return true;
+  // Free variables move in every round, so shrinking would compute their rows again and again.
+  return rows <= tuning.most_rows &&
+         (space.is_wide() || count(problem.free_variables()) > resources.tuning.shrinking.fresh_share * rows);
 }
 
 }  // namespace widemargin

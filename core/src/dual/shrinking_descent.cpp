@@ -3,6 +3,7 @@
 // stored only for the smallest subproblem.
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <utility>
 
@@ -19,16 +20,23 @@ constexpr int sweeps_per_round = 4;
 
 bool is_linear(const Run& run) { return run.space.kernel() == KernelName::linear; }
 
-std::vector<int> likely_to_move(const Problem& problem, const Survey& survey, const Run& run) {
+/// Too many free variables go in blocks, which converge the faster the larger they are. While some wait
+/// outside, a close answer is wasted, so the `gap` to reach widens.
+std::vector<int> likely_to_move(const Problem& problem, const Survey& survey, const Run& run, double& gap) {
   const Tuning::Shrinking& tuning = run.tuning.shrinking;
   const int size = count(problem.points);
+  const int most = static_cast<int>(tuning.largest_share * size);
   const std::vector<int> free = problem.free_variables();
-  if (count(free) > size / 2) return select_variables(problem, survey, {}, size / 2);
+  if (count(free) > std::min(size, run.tuning.cache.most_rows) / 2) {
+    run.paths.record(Path::crowded_part);
+    gap = std::max(gap, std::sqrt(run.tuning.working_set.forcing) * survey.gap());
+    return select_variables(problem, survey, {},
+                            std::min(most, run.tuning.cache.most_rows - selection_excess));
+  }
   const int fresh = is_linear(run)
                         ? std::max(run.tuning.cache.linear_rows / 2, count(free))
                         : std::max(tuning.least_fresh, static_cast<int>(tuning.fresh_share * size));
-  const int room = static_cast<int>(tuning.largest_share * size) - count(free);
-  return select_variables(problem, survey, free, std::min(fresh, room));
+  return select_variables(problem, survey, free, std::min(fresh, most - count(free)));
 }
 
 /// How many SMO steps cost as much as passing `outside` points by the changes to a subproblem.
@@ -87,7 +95,7 @@ Task descend_shrinking(Problem& problem, std::vector<int> first, Target target, 
     // The gap after a start from a sample is mostly noise.
     narrowed.relaxed_gap = first.empty() ? run.tuning.working_set.forcing * survey.gap()
                                          : run.tuning.sample.tol * target.goal.unit_of_f(survey.middles());
-    if (first.empty()) first = likely_to_move(problem, survey, run);
+    if (first.empty()) first = likely_to_move(problem, survey, run, narrowed.goal.tol);
     co_await improve_part(problem, std::exchange(first, {}), narrowed, run);
   }
   Block block(problem.points);

@@ -2,6 +2,8 @@
 // by these figures and never by a clock, so every machine takes the same one.
 #pragma once
 
+#include <cmath>
+
 namespace widemargin::work {
 
 /// One pass over a problem's variables.
@@ -11,6 +13,9 @@ constexpr double smo_step(double set_size, int value_bytes) { return 50 + (0.08 
 
 /// Adding a moved variable's kernel row to the gradient, and having gathered it for the set.
 constexpr double gradient_update(double points, double set_size) { return (0.1 * points) + (0.4 * set_size); }
+
+/// The size of a set whose rows cost as much to gather as a sweep does.
+inline double balanced_set(double variables) { return std::sqrt(sweep(variables) / gradient_update(0, 1)); }
 
 /// Giving a Cholesky factor of this order one more column.
 constexpr double factor_column(double order) { return 0.15 * order * (order + 60); }

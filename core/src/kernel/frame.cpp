@@ -55,7 +55,7 @@ int Frame::place_entries(Row row, double* values, int* indices) const {
   return size;
 }
 
-Points Frame::prepare(const Matrix& X, int rows) const {
+Points Frame::prepare(const Matrix& X, int rows, bool may_keep) const {
   constexpr int most_sampled = 32;
   constexpr double dense_from = 0.7;
   const int sampled = std::min(X.rows, most_sampled);
@@ -73,7 +73,10 @@ Points Frame::prepare(const Matrix& X, int rows) const {
   Matrix& matrix = points.matrix;
   matrix.columns = X.columns;
   const double per_row = entries / std::max(sampled, 1);
-  if (per_row >= dense_from * X.columns) {
+  if (per_row >= dense_from * X.columns && may_keep && X.indptr.empty()) {
+    points.origin = origin_;
+    points.factor = factor_;
+  } else if (per_row >= dense_from * X.columns) {
     matrix.values.reserve(static_cast<std::size_t>(rows) * X.columns);
   } else {
     const double most = X.entries() + (static_cast<double>(X.rows) * count(shifted_));
@@ -101,10 +104,11 @@ void Frame::place(const Matrix& X, int first, int last, Points& points) const {
     // Sums go by the entries that are not zero, so that dense and sparse rows give the same bits.
     const Row row{values.data(), indices.data(), place_entries(given, values.data(), indices.data())};
     const std::size_t start = matrix.values.size();
-    matrix.values.resize(start + (dense ? X.columns : row.size));
-    if (dense) {
+    if (dense && points.origin.empty()) {
+      matrix.values.resize(start + X.columns);
       row.add_to(&matrix.values[start], 1);
-    } else {
+    } else if (!dense) {
+      matrix.values.resize(start + row.size);
       matrix.indices.resize(start + row.size);
       std::copy_n(row.values, row.size, matrix.values.data() + start);
       std::copy_n(row.indices, row.size, matrix.indices.data() + start);

@@ -32,7 +32,8 @@ class Frame {
   [[nodiscard]] std::span<const double> displacement() const { return displacement_; }
 
   /// Empty points with room for `rows` rows, in the layout that suits rows like those of `X`.
-  [[nodiscard]] Points prepare(const Matrix& X, int rows) const;
+  /// If they `may_keep` X and do, they have an `origin`, and must be given X once it has been placed.
+  [[nodiscard]] Points prepare(const Matrix& X, int rows, bool may_keep = false) const;
   /// Appends rows [first, last) of `X`.
   void place(const Matrix& X, int first, int last, Points& points) const;
   /// How many rows of `X` make a short piece of work that fits in the processor's cache.

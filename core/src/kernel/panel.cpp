@@ -19,6 +19,8 @@ namespace {
 
 /// Double precision has half the lanes, and a longer series for φ.
 constexpr double double_work = 3;
+/// A posting costs as much as this many lanes of a whole column.
+constexpr int posting_lanes = 8;
 
 }  // namespace
 
@@ -70,6 +72,19 @@ void Panel<T>::pack_index(std::span<const int> points) {
       columns_[posting] = row.column(entry);
     }
   }
+  for (int bucket = 0; bucket < buckets; ++bucket) {
+    const int first = bucket_starts_[bucket];
+    const int end = bucket_starts_[bucket + 1];
+    if (posting_lanes * (end - first) < width()) continue;
+    const int middle = (first + end) / 2;
+    const int start = count(common_);
+    common_.resize(start + width());
+    for (int posting = first; posting < end; ++posting) {
+      if (columns_[posting] == columns_[middle])
+        common_[start + postings_[posting].place] = postings_[posting].value;
+    }
+    postings_[middle].place = start;
+  }
 }
 
 template <class T>
@@ -82,8 +97,8 @@ void Panel<T>::load(const Points& from, std::span<const int> rows) {
 
 template <class T>
 [[gnu::noinline]] void Panel<T>::index_arguments(Row row, T offset, T* out) const {
-  for (int lane = 0; lane < width(); lane += lanes<T>)
-    store(out + lane, simd::load(&offsets_[lane]) + offset);
+  const int width = this->width();
+  for (int lane = 0; lane < width; lane += lanes<T>) store(out + lane, simd::load(&offsets_[lane]) + offset);
   const int mask = count(bucket_starts_) - 3;
   const Entry* postings = postings_.data();
   const int* columns = columns_.data();
@@ -92,6 +107,12 @@ template <class T>
     const T value = static_cast<T>(row.values[entry] * root_scale_);
     const int first = bucket_starts_[column & mask];
     const int end = bucket_starts_[(column & mask) + 1];
+    if (posting_lanes * (end - first) >= width && columns[(first + end) / 2] == column) {
+      const T* common = &common_[postings[(first + end) / 2].place];
+      for (int lane = 0; lane < width; lane += lanes<T>)
+        store(out + lane, simd::load(out + lane) + (simd::load(common + lane) * value));
+      continue;
+    }
     for (int posting = first; posting < end; ++posting) {
       if (columns[posting] == column) out[postings[posting].place] += postings[posting].value * value;
     }

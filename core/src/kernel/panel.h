@@ -27,6 +27,7 @@ class Panel {
   [[nodiscard]] int size() const { return size_; }
   /// The length of a row of values: `size()` rounded up to whole tiles.
   [[nodiscard]] int width() const { return round_up(size_, simd::tile<T>); }
+  [[nodiscard]] bool has_common_columns() const { return !common_.empty(); }
   /// The work of one row.
   [[nodiscard]] double cost() const { return cost_; }
 
@@ -72,6 +73,9 @@ class Panel {
   /// For wide data: entries by bucket, where a column's bucket is its low bits.
   std::vector<int> bucket_starts_;
   std::vector<Entry> postings_;
+  /// A full bucket's middle posting most likely has a common column, whose lanes are all here from its
+  /// `place`.
+  std::vector<T> common_;
   /// The column of each posting or, for a precomputed kernel, of each lane.
   std::vector<int> columns_;
 };

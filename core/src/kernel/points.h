@@ -1,10 +1,12 @@
 // Rows of data, as the kernels read them.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
 
+#include "support/build.h"
 #include "support/numbers.h"
 #include "widemargin/types.h"
 
@@ -51,11 +53,17 @@ struct Points {
   Matrix matrix;
   std::vector<double> norms;
   std::vector<double> offsets;
+  /// Those of the frame, if `matrix` holds dense rows as they were given. Each is then placed as it is read.
+  std::vector<double> origin;
+  std::vector<double> factor;
+  mutable std::array<std::vector<double>, 2> placed;
 
-  [[nodiscard]] Row row(int point) const { return row_of(matrix, point); }
-  [[nodiscard]] double entries_per_row() const {
-    return matrix.rows == 0 ? 0 : static_cast<double>(matrix.values.size()) / matrix.rows;
+  /// A row outlasts the reading of one other.
+  [[nodiscard]] Row row(int point) const {
+    return can_train && !origin.empty() ? place(point) : row_of(matrix, point);
   }
+  [[nodiscard]] Row place(int point) const;
+  [[nodiscard]] double entries_per_row() const { return matrix.entries() / std::max(matrix.rows, 1); }
   /// Removes the rows, and keeps the layout and the room.
   void clear();
   /// Σ coef[s] x′ of rows[s].

@@ -95,11 +95,11 @@ void Tiles<Cell>::load(const Points& from, std::span<const int> rows) {
     entries_.resize((count(rows) - grouped_) * length_);
   Entry* entry = entries_.data();
   for (int r = 0; r < count(rows); ++r) {
-    const Row row = from.row(rows[r]);
     Cell* cells = &groups_[std::min(r, grouped_) * length_];
     const bool is_written = integral || differences_ || r < grouped_;
     if (is_written) write(from, rows[r], cells);
-    for (int k = 0; !is_written && k < row.size; ++k)
+    const Row row = is_written ? Row{} : from.row(rows[r]);
+    for (int k = 0; k < row.size; ++k)
       *entry++ = {static_cast<Cell>(row.values[k] * scale_), row.column(k) * tile<Cell>};
     // A difference needs the zeros too.
     for (int c = 0; is_written && r >= grouped_ && c < length_; ++c) {

@@ -10,7 +10,6 @@
 #include <numeric>
 
 #include "kernel/evaluator.h"
-#include "kernel/panel.h"
 #include "primal/span.h"
 #include "support/dense.h"
 #include "support/order.h"
@@ -24,13 +23,15 @@ namespace {
 /// the probes, which are the first candidates.
 class Pursuit {
  public:
-  Pursuit(const Context& context, const Space& space, std::span<const int> candidates, int machines)
+  Pursuit(const Context& context, const Space& space, std::span<const int> candidates, RowCache& cache,
+          int machines)
       : context_(&context),
         space_(&space),
         candidates_(candidates),
-        panel_(space, candidates, Queries::members),
+        cache_(&cache),
         residuals_(machines, std::vector<double>(candidates.size())) {
     for (const int row : candidates) distances_.push_back(space.frame().diagonal(space.points(), row));
+    cache.select(sequence(size()));
   }
 
   void set_values(int candidate, const double* values) {
@@ -77,10 +78,8 @@ class Pursuit {
   [[nodiscard]] int size() const { return count(candidates_); }
 
   std::vector<double> kernel_values(int candidate) {
-    std::vector<double> values(panel_.width());
-    const std::array out{values.data()};
-    panel_.evaluate(space_->points(), candidates_.subspan(candidate, 1), out.data());
-    context_->budget.charge(panel_.cost());
+    std::vector<double> values(round_up(size(), 4));
+    cache_->gather(candidate, values.data());
     return values;
   }
 
@@ -147,7 +146,7 @@ class Pursuit {
   const Context* context_;
   const Space* space_;
   std::span<const int> candidates_;
-  Panel<double> panel_;
+  RowCache* cache_;
   // Each inner vector has an entry for each candidate.
   /// Its inner product with each machine's unexplained part.
   std::vector<std::vector<double>> residuals_;
@@ -163,7 +162,8 @@ class Pursuit {
 
 }  // namespace
 
-Task choose_basis(const Context& context, const Space& space, BasisRequest request, std::vector<int>& basis) {
+Task choose_basis(const Context& context, const Space& space, CacheRoom& room, BasisRequest request,
+                  std::vector<int>& basis) {
   constexpr int batch = 8;
   const Tuning::Basis& tuning = context.tuning.basis;
   Budget& budget = context.budget;
@@ -182,7 +182,13 @@ Task choose_basis(const Context& context, const Space& space, BasisRequest reque
     for (const int row : sample_of(own, tuning.greedy_candidates)) candidates.push_back(row);
     context.paths.record(probes > 0 ? Path::probed_basis : Path::plain_basis);
 
-    Pursuit pursuit(context, space, candidates, machines);
+    // Short rows soon leave distances too small for single precision, and double costs them little.
+    const bool precise = request.precise || space.cost() < room.tuning.expensive_work;
+    Block block(candidates);
+    const auto cache = RowCache::create(space, std::array{&block}, precise, room, budget);
+    const std::vector<int> probe_places = sequence(probes);
+    co_await cache->prefetch(probe_places, {});
+    Pursuit pursuit(context, space, candidates, *cache, machines);
     for (int c = 0; c < count(candidates) && !budget.expired(); c += batch) {
       const int size = std::min(batch, count(candidates) - c);
       std::vector<double> values(size * machines);

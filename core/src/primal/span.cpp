@@ -65,7 +65,7 @@ void Span::pack(std::optional<Panel<T>>& panel) {
   panel.emplace(*space_, basis_, Queries::members);
   row_bytes_ = panel->width() * sizeof(T);
   computing_work_ = panel->cost();
-  const double data_bytes = static_cast<double>(space_->points().matrix.values.size()) * sizeof(double);
+  const double data_bytes = space_->points().matrix.entries() * sizeof(double);
   capacity_ = std::max(context_->tuning.basis.cache_bytes, data_bytes) / row_bytes_;
   room_ = std::min(capacity_, cache_bytes_ / row_bytes_);
   slot_of_.assign(space_->points().matrix.rows, -1);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "kernel/panel.h"
+#include "kernel/row_cache.h"
 #include "kernel/space.h"
 #include "primal/features.h"
 #include "support/context.h"
@@ -86,7 +87,8 @@ struct BasisRequest {
 };
 
 /// Appends the chosen rows to `basis`, the most useful of each run first.
-Task choose_basis(const Context& context, const Space& space, BasisRequest request, std::vector<int>& basis);
+Task choose_basis(const Context& context, const Space& space, CacheRoom& room, BasisRequest request,
+                  std::vector<int>& basis);
 
 /// Under the linear kernel: keeps each machine's w, and writes it on as few of the `candidates` as span them
 /// all.

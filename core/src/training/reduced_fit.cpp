@@ -163,7 +163,7 @@ class ReducedFit final : public PairsFit {
     }
     is_crowded_ = spec_->class_count > 2 &&
                   terms > spec_->tuning.basis.crowded_share * (spec_->class_count - 1) * sample.rows();
-    return primal::choose_basis(*resources_, resources_->space, std::move(request), basis_);
+    return primal::choose_basis(*resources_, resources_->space, resources_->room, std::move(request), basis_);
   }
 
   /// Class by class.
