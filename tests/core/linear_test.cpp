@@ -67,6 +67,13 @@ TEST_CASE("linear: awkward problems keep the promise") {
   }
 }
 
+TEST_CASE("linear: a zigzag of short steps ends in exact ones, not in a refusal") {
+  LinearCase given = make_awkward_linear_case(GENERATE(32291, 79727));
+  given.tuning = {};
+  given.tol = 1e-3;
+  CHECK(certified(given).paths[Path::newton_step] < 300);
+}
+
 TEST_CASE("linear: wide rows take coordinate descent, whose machines ignore their company and the slicing") {
   LinearCase given = case_of(300, 100, 5, GENERATE(1.0, 0.1));
   given.squared = GENERATE(true, false);

@@ -221,7 +221,7 @@ struct Tuning {
 
     /// Conjugate gradients reduce the preconditioned residual by this factor.
     double forcing = 0.2;
-    /// And by this in an exact finish, or after a step as short as this.
+    /// And by this in an exact finish, or after steps that add up to one as short as this.
     double tight_forcing = 1e-6;
     double stiff_step = 1e-3;
     /// The diagonal's share in the preconditioner without a factor (Hsia, Chiang and Lin, 2018).

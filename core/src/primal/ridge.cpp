@@ -69,11 +69,12 @@ class Ridge final : public Regulariser {
     co_await features_->run({at.losses.examples, at.direction, at.losses.slopes.data()}, context_->budget);
   }
 
-  /// A very short step shows the loss to be far stiffer than the penalty. A loose solution then hides the
-  /// directions in which only the penalty is curved.
+  /// A very short step, or a zigzag of short ones, shows the loss to be far stiffer than the penalty. A loose
+  /// solution then hides the directions in which only the penalty is curved.
   void record_step(double step) override {
     const Tuning::Newton& tuning = context_->tuning.newton;
-    if (step < tuning.stiff_step && features_->gram() == nullptr) forcing_ = tuning.tight_forcing;
+    stiffness_ += (1 / step) - 1;
+    if (stiffness_ * tuning.stiff_step > 1 && features_->gram() == nullptr) forcing_ = tuning.tight_forcing;
     if (forcing_ == tuning.tight_forcing) be_careful();
   }
 
@@ -164,6 +165,8 @@ class Ridge final : public Regulariser {
   std::span<const double> mean_squares_;
   Hessian hessian_;
   double forcing_;
+  /// By how many lengths the directions have overshot, in all.
+  double stiffness_ = 0;
   /// The work of the iterations since the factor was renewed.
   double waste_ = 0;
   /// The least size of a sample, once smaller ones have proved too coarse.
