@@ -61,8 +61,8 @@ target_link_options(common INTERFACE --closure=$<BOOL:${HAS_CLOSURE}>)
 # As for the core's hot sources.
 target_link_options(common INTERFACE -Wl,-mllvm=-unroll-runtime=false -Wl,-mllvm=-vectorize-loops=false -Wl,-mllvm=-inline-threshold=0)
 
-# Laying the control flow out afresh saves a hundredth of the size.
-set(passes --flatten,--rereloop,-Oz,-Oz)
+# Laying the control flow out afresh, twice, saves over a hundredth of the size.
+set(passes --flatten,--rereloop,-Oz,-Oz,--flatten,--rereloop,-Oz,-Oz)
 target_link_options(predict PRIVATE -sBINARYEN_EXTRA_PASSES=${passes})
 # An engine optimises whole functions, and a running call stays unoptimised. So a short first call is quick only
 # if its loops stay in small functions, which Binaryen would merge into their one caller.

@@ -105,7 +105,7 @@ class KernelEvaluator final : public Evaluator {
 
  private:
   /// Gives each distinct support vector a lane, and returns the support vectors in lane order.
-  std::vector<int> index_terms(std::span<const Expansion> expansions) {
+  [[gnu::cold]] std::vector<int> index_terms(std::span<const Expansion> expansions) {
     std::vector<int> points;
     std::vector<int> lane_of;
     for (const Expansion& expansion : expansions) {
@@ -190,8 +190,9 @@ class KernelEvaluator final : public Evaluator {
 
 }  // namespace
 
-std::unique_ptr<Evaluator> Evaluator::create(const Space& space, std::span<const Expansion> expansions,
-                                             bool precise, Queries queries) {
+[[gnu::cold]] std::unique_ptr<Evaluator> Evaluator::create(const Space& space,
+                                                           std::span<const Expansion> expansions,
+                                                           bool precise, Queries queries) {
   const double plane_cells = static_cast<double>(count(expansions) - 1) * space.points().matrix.columns;
   const bool linear = space.kernel() == KernelName::linear;
   // A predictor has its own planes, and comes here only with too many for them.
@@ -210,8 +211,8 @@ void evaluate(Evaluator& evaluator, std::span<const Expansion> expansions, const
   evaluator.add(from, rows, values.data());
 }
 
-Task add_expansion(const Space& space, const Expansion& expansion, bool precise, std::span<const int> rows,
-                   double* sums, Budget& budget, Queries queries) {
+[[gnu::cold]] Task add_expansion(const Space& space, const Expansion& expansion, bool precise,
+                                 std::span<const int> rows, double* sums, Budget& budget, Queries queries) {
   const double cells_per_point = std::max(32.0, space.points().entries_per_row());
   const int terms = count(expansion.support);
   const int most_terms = space.kernel() == KernelName::linear

@@ -9,9 +9,37 @@
 #include "support/vector_math.h"
 
 namespace widemargin {
+namespace {
 
-Frame::Frame(const Kernel& kernel, const Scaling& scaling, std::vector<double> origin, int columns,
-             bool centered)
+class DensePlacer final : public Placer {
+ public:
+  DensePlacer(std::vector<double> origin, std::vector<double> factor)
+      : origin_(std::move(origin)), factor_(std::move(factor)), placed_(origin_), earlier_(origin_) {}
+
+  Row row(const Matrix& X, int point) override {
+    const int size = X.columns;
+    placed_.swap(earlier_);
+    const auto write = [size, from = origin_.data(), by = factor_.data(),
+                        out = placed_.data()](const auto* x) {
+      for (int c = 0; c + 2 <= size; c += 2)
+        simd::store(out + c, (simd::load_pair(x + c) - simd::load(from + c)) * simd::load(by + c));
+      out[size - 1] = (x[size - 1] - from[size - 1]) * by[size - 1];
+    };
+    X.singles.empty() ? write(&X.values[point * size]) : write(&X.singles[point * size]);
+    return {placed_.data(), nullptr, size};
+  }
+
+ private:
+  std::vector<double> origin_;
+  std::vector<double> factor_;
+  std::vector<double> placed_;
+  std::vector<double> earlier_;
+};
+
+}  // namespace
+
+[[gnu::cold]] Frame::Frame(const Kernel& kernel, const Scaling& scaling, std::vector<double> origin,
+                           int columns, bool centered)
     : kernel_(kernel),
       centered_(centered && kernel.name == KernelName::linear),
       origin_(std::move(origin)),
@@ -55,7 +83,7 @@ int Frame::place_entries(Row row, double* values, int* indices) const {
   return size;
 }
 
-Points Frame::prepare(const Matrix& X, int rows, bool may_keep) const {
+[[gnu::cold]] Points Frame::prepare(const Matrix& X, int rows) const {
   constexpr int most_sampled = 32;
   constexpr double dense_from = 0.7;
   const int sampled = std::min(X.rows, most_sampled);
@@ -73,10 +101,7 @@ Points Frame::prepare(const Matrix& X, int rows, bool may_keep) const {
   Matrix& matrix = points.matrix;
   matrix.columns = X.columns;
   const double per_row = entries / std::max(sampled, 1);
-  if (per_row >= dense_from * X.columns && may_keep && X.indptr.empty()) {
-    points.origin = origin_;
-    points.factor = factor_;
-  } else if (per_row >= dense_from * X.columns) {
+  if (per_row >= dense_from * X.columns) {
     matrix.values.reserve(static_cast<std::size_t>(rows) * X.columns);
   } else {
     const double most = X.entries() + (static_cast<double>(X.rows) * count(shifted_));
@@ -104,7 +129,7 @@ void Frame::place(const Matrix& X, int first, int last, Points& points) const {
     // Sums go by the entries that are not zero, so that dense and sparse rows give the same bits.
     const Row row{values.data(), indices.data(), place_entries(given, values.data(), indices.data())};
     const std::size_t start = matrix.values.size();
-    if (dense && points.origin.empty()) {
+    if (dense && points.placer == nullptr) {
       matrix.values.resize(start + X.columns);
       row.add_to(&matrix.values[start], 1);
     } else if (!dense) {
@@ -129,7 +154,11 @@ void Frame::place(const Matrix& X, int first, int last, Points& points) const {
   }
 }
 
-int Frame::rows_per_slice(const Matrix& X) const {
+[[gnu::cold]] std::unique_ptr<Placer> Frame::placer() const {
+  return std::make_unique<DensePlacer>(origin_, factor_);
+}
+
+[[gnu::cold]] int Frame::rows_per_slice(const Matrix& X) const {
   constexpr double slice_cells = 1 << 15;
   const double per_row = (X.entries() / std::max(X.rows, 1)) + count(shifted_) + 16;
   return round_up(static_cast<int>(slice_cells / per_row) + 1, 16);
@@ -143,7 +172,7 @@ double Frame::diagonal(const Points& points, int point) const {
   return kernel_.name == KernelName::sigmoid ? simd::tanh<double>(simd::splat(argument))[0] : argument;
 }
 
-std::vector<double> Frame::weights(const Points& points, const Expansion& expansion) const {
+[[gnu::cold]] std::vector<double> Frame::weights(const Points& points, const Expansion& expansion) const {
   if (!expansion.weights.empty()) return expansion.weights;
   std::vector<double> w = points.combine(expansion.support, expansion.coef);
   if (centered_) return w;
@@ -154,7 +183,7 @@ std::vector<double> Frame::weights(const Points& points, const Expansion& expans
 
 double Frame::at_origin(std::span<const double> w) const { return dot(w, displacement_); }
 
-LinearForm Frame::in_callers_units(std::vector<double> w, double intercept) const {
+[[gnu::cold]] LinearForm Frame::in_callers_units(std::vector<double> w, double intercept) const {
   double shift = 0;
   for (int c = 0; c < count(w); ++c) {
     shift += w[c] * (displacement_[c] - (origin_[c] * factor_[c]));

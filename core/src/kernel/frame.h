@@ -13,6 +13,7 @@
 // When Σβ = 0 the linear kernel's u only moves the intercept, and a `centered` frame leaves it out.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -32,10 +33,10 @@ class Frame {
   [[nodiscard]] std::span<const double> displacement() const { return displacement_; }
 
   /// Empty points with room for `rows` rows, in the layout that suits rows like those of `X`.
-  /// If they `may_keep` X and do, they have an `origin`, and must be given X once it has been placed.
-  [[nodiscard]] Points prepare(const Matrix& X, int rows, bool may_keep = false) const;
-  /// Appends rows [first, last) of `X`.
+  [[nodiscard]] Points prepare(const Matrix& X, int rows) const;
+  /// Appends rows [first, last) of `X` or, if the points have a placer, only their norms and offsets.
   void place(const Matrix& X, int first, int last, Points& points) const;
+  [[nodiscard]] std::unique_ptr<Placer> placer() const;
   /// How many rows of `X` make a short piece of work that fits in the processor's cache.
   [[nodiscard]] int rows_per_slice(const Matrix& X) const;
 

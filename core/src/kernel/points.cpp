@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "support/dense.h"
-#include "support/simd.h"
 
 namespace widemargin {
 
@@ -51,19 +50,6 @@ Row RowReader::operator()(int row, int rows) {
   Eigen::VectorXd::Map(widened_.data(), size * rows) =
       Eigen::VectorXf::Map(X.singles.data() + start, size * rows).cast<double>();
   return {widened_.data(), dense ? nullptr : X.indices.data() + start, size};
-}
-
-[[gnu::noinline]] Row Points::place(int point) const {
-  const int size = matrix.columns;
-  placed[0].swap(placed[1]);
-  placed[0].resize(size);
-  const auto write = [size, from = origin.data(), by = factor.data(), out = placed[0].data()](const auto* x) {
-    for (int c = 0; c + 2 <= size; c += 2)
-      simd::store(out + c, (simd::load_pair(x + c) - simd::load(from + c)) * simd::load(by + c));
-    out[size - 1] = (x[size - 1] - from[size - 1]) * by[size - 1];
-  };
-  matrix.singles.empty() ? write(&matrix.values[point * size]) : write(&matrix.singles[point * size]);
-  return {placed[0].data(), nullptr, size};
 }
 
 void Points::clear() {

@@ -1,12 +1,10 @@
 // Rows of data, as the kernels read them.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
 
-#include "support/build.h"
 #include "support/numbers.h"
 #include "widemargin/types.h"
 
@@ -48,21 +46,24 @@ class RowReader {
   std::vector<double> widened_;
 };
 
+/// Places dense rows in their frame as they are read. A row outlasts the reading of one other.
+class Placer {
+ public:
+  virtual ~Placer() = default;
+  virtual Row row(const Matrix& X, int point) = 0;
+};
+
 /// Rows placed in a `Frame`: the x′, ‖x′‖² and u(x) of its equations.
 struct Points {
   Matrix matrix;
   std::vector<double> norms;
   std::vector<double> offsets;
-  /// Those of the frame, if `matrix` holds dense rows as they were given. Each is then placed as it is read.
-  std::vector<double> origin;
-  std::vector<double> factor;
-  mutable std::array<std::vector<double>, 2> placed;
+  /// Null, unless `matrix` holds the rows as they were given.
+  Placer* placer = nullptr;
 
-  /// A row outlasts the reading of one other.
   [[nodiscard]] Row row(int point) const {
-    return can_train && !origin.empty() ? place(point) : row_of(matrix, point);
+    return placer != nullptr ? placer->row(matrix, point) : row_of(matrix, point);
   }
-  [[nodiscard]] Row place(int point) const;
   [[nodiscard]] double entries_per_row() const { return matrix.entries() / std::max(matrix.rows, 1); }
   /// Removes the rows, and keeps the layout and the room.
   void clear();

@@ -105,8 +105,14 @@ Task TrainingSet::prepare(TrainingSpec& spec, bool centered, TrainingResult& lea
   Frame frame(kernel, learnt.scaling, learnt.origin, X.columns, centered);
   Points points;
   if (!given) {
-    // The primal methods, which serve the linear kernel, read the matrix itself.
-    points = frame.prepare(X, X.rows, kernel.name != KernelName::linear);
+    // A placed copy of dense rows would be most of the heap. Only the linear kernel's primal methods need
+    // one.
+    if (kernel.name != KernelName::linear && X.indptr.empty() && frame.prepare(X, 0).matrix.indptr.empty()) {
+      learnt.paths.record(Path::kept_rows);
+      placer_ = frame.placer();
+    }
+    points = frame.prepare(X, placer_ ? 0 : X.rows);
+    points.placer = placer_.get();
     const int slice = frame.rows_per_slice(X);
     for (int first = 0; first < X.rows; first += slice) {
       frame.place(X, first, std::min(first + slice, X.rows), points);
@@ -114,8 +120,7 @@ Task TrainingSet::prepare(TrainingSpec& spec, bool centered, TrainingResult& lea
       co_await budget;
     }
   }
-  if (!points.origin.empty()) learnt.paths.record(Path::kept_rows);
-  if (given || !points.origin.empty()) points.matrix = std::move(X);
+  if (given || placer_) points.matrix = std::move(X);
   own_space_ = std::make_unique<Space>(std::move(frame), std::move(points), rows);
   if (own_space_->look_for_lattice(rows, spec.tuning.lattice)) learnt.paths.record(Path::lattice);
   space_ = own_space_.get();
