@@ -31,8 +31,7 @@ struct Tuning {
     /// Kernel rows are stored for up to this many rows × √(the work of a value). In a larger problem,
     /// computing a value again is as quick as fetching it.
     double rows_at_unit_cost = 5000;
-    /// Where a pass gains nothing, as with an inverted index, they are stored until they would take too much
-    /// room.
+    /// With an inverted index, or many free variables, they are stored until they would take too much room.
     int most_rows = 12000;
     /// The linear kernel passes the other rows by w alone, which is cheap. So its limit is lower.
     int linear_rows = 600;

@@ -83,8 +83,7 @@ class WorkingSets {
         run_.paths.record(Path::whole_first_set);
         return sequence(size);
       }
-      // A step moves two variables. Where a round moves few, gathering rows for more would be most of its
-      // work.
+      // A step moves two variables. If a round moves few, gathering rows for more would be most of its work.
       const int room = std::min<double>(largest, 2 * (smo_steps_ + work::balanced_set(size)));
       is_crowded_ = count(free_) + tuning_.least_fresh > room;
       if (is_crowded_) {

@@ -20,14 +20,14 @@ constexpr int sweeps_per_round = 4;
 
 bool is_linear(const Run& run) { return run.space.kernel() == KernelName::linear; }
 
-/// Too many free variables go in blocks, which converge the faster the larger they are. While some wait
-/// outside, a close answer is wasted, so the `gap` to reach widens.
+/// If most variables are free they go in blocks, which converge the faster the larger they are. While some
+/// wait outside, a close answer is wasted, so the `gap` to reach widens.
 std::vector<int> likely_to_move(const Problem& problem, const Survey& survey, const Run& run, double& gap) {
   const Tuning::Shrinking& tuning = run.tuning.shrinking;
   const int size = count(problem.points);
   const int most = static_cast<int>(tuning.largest_share * size);
   const std::vector<int> free = problem.free_variables();
-  if (count(free) > std::min(size, run.tuning.cache.most_rows) / 2) {
+  if (count(free) > size / 2) {
     run.paths.record(Path::crowded_part);
     gap = std::max(gap, std::sqrt(run.tuning.working_set.forcing) * survey.gap());
     return select_variables(problem, survey, {},

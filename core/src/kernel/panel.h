@@ -73,8 +73,8 @@ class Panel {
   /// For wide data: entries by bucket, where a column's bucket is its low bits.
   std::vector<int> bucket_starts_;
   std::vector<Entry> postings_;
-  /// A full bucket's middle posting most likely has a common column, whose lanes are all here from its
-  /// `place`.
+  /// A full bucket's middle posting is likely to be of a common column. Its `place` is where that column's
+  /// values start here, one for every lane.
   std::vector<T> common_;
   /// The column of each posting or, for a precomputed kernel, of each lane.
   std::vector<int> columns_;

@@ -105,8 +105,7 @@ Task TrainingSet::prepare(TrainingSpec& spec, bool centered, TrainingResult& lea
   Frame frame(kernel, learnt.scaling, learnt.origin, X.columns, centered);
   Points points;
   if (!given) {
-    // A placed copy of dense rows would be most of the heap. Only the linear kernel's primal methods need
-    // one.
+    // A placed copy of dense rows would be most of the heap, and only the primal methods in w need one.
     if (kernel.name != KernelName::linear && X.indptr.empty() && frame.prepare(X, 0).matrix.indptr.empty()) {
       learnt.paths.record(Path::kept_rows);
       placer_ = frame.placer();
