@@ -18,7 +18,7 @@ const generated = (name) => join(root, "wasm/generated", name);
 
 /** Zopfli writes the same format as zlib, a twentieth smaller. */
 const compress = (bytes) =>
-  quick ? deflateSync(bytes) : zopfli.zlibAsync(bytes, { numiterations: 15, blocksplittingmax: 0 });
+  quick ? deflateSync(bytes) : zopfli.zlibAsync(bytes, { numiterations: 60, blocksplittingmax: 0 });
 
 async function embed(name, target) {
   const module = arrange(readFileSync(join(built, `${target}.wasm`)));

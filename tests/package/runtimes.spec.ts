@@ -179,6 +179,8 @@ test("under jsdom each error names what is missing, and the manual's set-up supp
     "jsdom/bare.test.js": `/** @jest-environment jest-environment-jsdom */ ${REQUIRING}
       const lacks = (names) => ({ code: "unsupported", message: expect.stringContaining("needs " + names) });
       test("fit", () => expect((${FIT})(full)).rejects.toMatchObject(lacks("DecompressionStream")));
+      test("a search, which yields before it compiles", () =>
+        expect(full.crossValidate(full.SVC, [[0], [1], [2], [3]], [0, 0, 1, 1], { folds: 2 })).rejects.toMatchObject(lacks("MessageChannel")));
       test.each(["json", "safetensors"])("%s", (end) =>
         expect(light.loadModel(readFileSync("../model." + end))).rejects.toMatchObject(lacks("TextDecoder")));
       test("a compact file, once it has TextDecoder", () => {
@@ -193,5 +195,5 @@ test("under jsdom each error names what is missing, and the manual's set-up supp
       });`,
   });
   const report = await project.tool("jest", ["--json", "--runInBand", "--no-watchman"], "jsdom");
-  expect(JSON.parse(report)).toMatchObject({ numPassedTests: 6, success: true });
+  expect(JSON.parse(report)).toMatchObject({ numPassedTests: 7, success: true });
 });

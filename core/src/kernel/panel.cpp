@@ -50,7 +50,7 @@ template <class T>
 }
 
 template <class T>
-void Panel<T>::pack_index(std::span<const int> points) {
+[[gnu::cold]] void Panel<T>::pack_index(std::span<const int> points) {
   const Points& all = space_->points();
   unsigned entries = 0;
   for (const int point : points) entries += all.row(point).size;

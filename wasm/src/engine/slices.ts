@@ -1,3 +1,5 @@
+import { needGlobals } from "./globals.ts";
+
 // Taken early, so that a test runner's fake timers do not stop training.
 const { setImmediate } = globalThis as Partial<typeof globalThis>;
 
@@ -15,6 +17,7 @@ let channel: MessageChannel | undefined;
 function scheduleSlice(): void {
   // Twice, since one alone can run before the timers that fell due during the last slice.
   if (setImmediate) return void setImmediate(setImmediate, startSlice);
+  needGlobals("MessageChannel");
   channel ??= new MessageChannel();
   channel.port1.onmessage = startSlice;
   channel.port2.postMessage(0);

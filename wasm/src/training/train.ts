@@ -76,6 +76,7 @@ export async function trainPath(
   const [settings, spec, { texts }] = [path[0], specOf(given, path), given];
   settings.signal?.throwIfAborted();
   const { kind, binary } = given.estimator;
+  await preparePrediction(kind, binary);
   const calibration =
     settings.probability || ruleOption(settings) ? await Calibration.plan(given, spec, settings) : undefined;
   // Each fold of texts has a vocabulary of its own, and so a job.
@@ -89,7 +90,6 @@ export async function trainPath(
   const dataset = await encoded(given, settings, reportEncoding);
   if (texts) reportEncoding(1);
   const warmStart = readWarmStart(dataset, spec, settings.warmStart);
-  await preparePrediction(kind, binary);
   const { data, scaling, fill } = await solverData(dataset, settings);
   const cost = dataset.estimator.cost(dataset.X, spec) * path.length;
   // Every part works the shared basis out for itself, and a time limit could stop them at different ones.
