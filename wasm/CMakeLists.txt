@@ -65,9 +65,11 @@ target_link_options(common INTERFACE -Wl,-mllvm=-unroll-runtime=false -Wl,-mllvm
 set(passes --flatten,--rereloop,-Oz,-Oz,--flatten,--rereloop,-Oz,-Oz)
 target_link_options(predict PRIVATE -sBINARYEN_EXTRA_PASSES=${passes})
 # An engine optimises whole functions, and a running call stays unoptimised. So a short first call is quick only
-# if its loops stay in small functions, which Binaryen would merge into their one caller.
+# if its loops stay in small functions, which Binaryen would merge into their one caller. A function of a few
+# instructions is smaller merged into every caller.
+set(inlining --one-caller-inline-max-function-size=40,--always-inline-max-function-size=6)
 foreach(module kernel linear)
-  target_link_options(${module} PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,${passes})
+  target_link_options(${module} PRIVATE -sBINARYEN_EXTRA_PASSES=${inlining},${passes})
 endforeach()
 
 # The module of explain has no runtime: its one page of memory is its stack, and the library adds the rest.
