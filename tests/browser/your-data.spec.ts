@@ -213,6 +213,8 @@ test("a choice, a table and a model outlast a new reading, a second table and a 
 
   await tune(page);
   await button(page, "Wine").click();
+  // Until the sample has opened, the button would tune the first table again.
+  await expect(button(page, "Back to bakes.csv")).toBeVisible();
   await tune(page);
   await download(page, "Save as JSON");
   expect(await asksBeforeLeaving()).toBe(true);
