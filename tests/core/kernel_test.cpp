@@ -22,6 +22,12 @@ TEMPLATE_TEST_CASE("exp2 and tanh are right to a few roundings", "", float, doub
   CHECK(worst < 8 * roundoff<TestType>);
 }
 
+TEST_CASE("a model of many columns with no support vector predicts its intercept") {
+  const Model model{.support_vectors = {.columns = 100}, .machines = {{.intercept = 2}, {.intercept = 3}}};
+  const Matrix X{.rows = 1, .columns = 100, .values = std::vector<double>(100, 1)};
+  CHECK(Predictor(model).decision_values(X) == std::vector<double>{2, 3});
+}
+
 TEMPLATE_TEST_CASE("a panel's values are symmetric, and within the stated rounding", "", float, double) {
   const Shape shape =
       GENERATE(Shape{.rows = 37, .columns = 2}, Shape{.rows = 37, .columns = 20, .density = 0.5},
