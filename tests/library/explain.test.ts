@@ -527,6 +527,9 @@ describe("control and refusals", () => {
       code: "numerical",
       row: 1,
     });
+    const cubic = await SVC.fit([[0], [1], [2]], ["a", "b", "c"], { kernel: "poly" });
+    const rows = Array(50).fill([1]).with(40, [1e200]);
+    await expectError(() => explain(cubic, rows, { background: [[0]] }), { code: "numerical", row: 40 });
     const precomputed = await SVC.fit(
       [
         [1, 0],

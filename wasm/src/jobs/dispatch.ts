@@ -1,15 +1,14 @@
+import type { SvmError } from "../common/errors.ts";
 import type { Progress } from "../common/types.ts";
 import { type CompiledModule, compiledModule } from "../engine/compile.ts";
 import { type FitRequest, type FitResult, runFit } from "../engine/fit.ts";
 import { HelperLink } from "../engine/helper-link.ts";
-import { loadPlatform, type Platform } from "../workers/platform.ts";
 import { claimWorker, dismiss, type PoolWorker } from "../workers/pool.ts";
 import { runRemoteFit } from "../workers/remote.ts";
 import { Helpers } from "./helpers.ts";
 import type { Job } from "./job.ts";
-import { type Plan, planJob, provesSlow, threadsFor } from "./plan.ts";
+import { type Plan, planJob, provesSlow } from "./plan.ts";
 import { progressMeter } from "./progress.ts";
-import { UnitQueue } from "./queue.ts";
 
 const MOST_CACHE_BYTES = 2 ** 31 - 1;
 
@@ -17,7 +16,9 @@ let jobsOnThisThread = 0;
 
 /** Deals a job's units to the runners of its plan. */
 class Dispatcher {
-  readonly #queue: UnitQueue;
+  /** The units that have yet to start, with the next one last. */
+  readonly #pending: number[];
+  readonly #retried = new Set<number>();
   readonly #helpers: Helpers;
   readonly #report: (unit: number, progress: Progress) => void;
   readonly #start = performance.now();
@@ -33,7 +34,7 @@ class Dispatcher {
     private readonly plan: Plan,
     private readonly settle: (failure?: { error: unknown }) => void,
   ) {
-    this.#queue = new UnitQueue(job.units.length);
+    this.#pending = [...job.units.keys()].reverse();
     this.#helpers = new Helpers(module, plan.threads);
     this.#remaining = job.units.length;
     this.#spareRunners = plan.runners - 1;
@@ -54,7 +55,7 @@ class Dispatcher {
   #end(failure?: { error: unknown }): void {
     if (this.#ended) return;
     this.#ended = true;
-    this.#queue.clear();
+    this.#pending.length = 0;
     this.job.settings.signal?.removeEventListener("abort", this.#abort);
     if (this.#usesThisThread) jobsOnThisThread--;
     this.#helpers.dismissAll();
@@ -84,8 +85,8 @@ class Dispatcher {
     return (progress) => {
       try {
         if (!this.#ended) this.#report(unit, progress);
-        const pending = this.#queue.length;
-        if (!pending) this.#watch(this.#helpers.recruitFor(unit));
+        const pending = this.#pending.length;
+        if (!pending) this.#helpers.recruitFor(unit);
         else if (provesSlow(performance.now() - this.#start, this.job.units.length - pending, pending))
           this.#spread();
       } catch (error) {
@@ -105,8 +106,8 @@ class Dispatcher {
     if (this.#usesThisThread || this.#ended) return;
     this.#usesThisThread = true;
     jobsOnThisThread++;
-    while (this.#queue.length) {
-      const unit = this.#queue.take();
+    while (this.#pending.length) {
+      const unit = this.#pending.pop() as number;
       const [request, link] = [this.#request(unit), new HelperLink()];
       this.#helpers.enter(unit, request.spec, (port) => link.add(port));
       const watcher = { stopped: () => this.#ended, progress: this.#reporter(unit), link };
@@ -119,43 +120,37 @@ class Dispatcher {
 
   /** A worker is claimed for one unit at a time, so that other jobs get their turn. */
   async #workerRunner(): Promise<void> {
-    const platform = await loadPlatform();
-    while (this.#queue.length)
-      if (!platform || !(await this.#runOnWorker(platform))) return this.#localRunner();
+    const claim = { module: this.module, wanted: () => this.#pending.length > 0 };
+    while (claim.wanted())
+      if (!(await claimWorker(claim, (worker) => this.#runOn(worker)))) return this.#localRunner();
   }
 
   /** Says whether there was a worker to be had. */
-  #runOnWorker(platform: Platform): Promise<boolean> {
-    const wanted = (): boolean => this.#queue.length > 0;
-    return new Promise((resolve) => {
-      const grant = (worker?: PoolWorker): void =>
-        resolve(worker ? this.#send(worker).then(() => true) : false);
-      claimWorker({ platform, module: this.module, wanted, grant });
-    });
-  }
-
-  async #send(worker: PoolWorker): Promise<void> {
-    const unit = this.#queue.take();
+  async #runOn(worker: PoolWorker | undefined): Promise<boolean> {
+    if (!worker) return false;
+    const unit = this.#pending.pop() as number;
     const [request, { lends }] = [this.#request(unit), this.plan];
     const connect = (port: MessagePort): void => worker.thread.postMessage({ type: "helper", port }, [port]);
     this.#helpers.enter(unit, request.spec, connect);
     const reply = await runRemoteFit(worker, this, request, lends, this.#reporter(unit)).catch((error) => {
-      // Rows that were lent died with the worker.
-      if (lends || this.#ended) throw error;
-      this.#queue.retry(unit, error);
+      // A unit whose worker dies gets a second try, unless the rows were lent and died with it.
+      const died = (error as SvmError).code === "worker-failed";
+      if (!died || lends || this.#ended || this.#retried.has(unit)) throw error;
+      this.#retried.add(unit);
+      this.#pending.push(unit);
     });
     if (reply?.X) this.job.data.X = reply.X;
     this.#finish(unit, reply?.result);
+    return true;
   }
 }
 
 /** Rejects with `signal.reason` as soon as the signal aborts. */
 export async function runJob(job: Job): Promise<void> {
   const module = await compiledModule(job.binary);
-  const threads = await threadsFor(job);
   job.settings.signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
-    const plan = planJob(job, threads, jobsOnThisThread > 0);
+    const plan = planJob(job, jobsOnThisThread > 0);
     new Dispatcher(job, module, plan, (failure) => (failure ? reject(failure.error) : resolve())).begin();
   });
 }

@@ -1,8 +1,7 @@
 /** Threads with no unit left to take help a long one with its passes. It gives the same bits with or without them. */
 import type { CompiledModule } from "../engine/compile.ts";
 import type { TrainingSpec } from "../engine/native.ts";
-import { loadPlatform } from "../workers/platform.ts";
-import { claimWorker, dismiss, type PoolWorker } from "../workers/pool.ts";
+import { claimWorker, dismiss } from "../workers/pool.ts";
 import { runRemoteFit } from "../workers/remote.ts";
 import { canUseHelpers } from "./plan.ts";
 
@@ -44,22 +43,21 @@ export class Helpers {
   }
 
   /** Asks for one more helper if the unit is due one. Any other job may take it away again. */
-  async recruitFor(unit: number): Promise<void> {
+  recruitFor(unit: number): void {
     const fit = this.#running.get(unit);
     if (!fit || !this.#isDueHelper(fit)) return;
     fit.helpers++;
     const { module } = this;
-    const platform = await loadPlatform();
-    const grant = (worker?: PoolWorker): void => {
+    const wanted = (): boolean => this.#running.get(unit) === fit;
+    const helping = claimWorker({ module, preemptible: true, wanted }, async (worker) => {
       if (!worker) return;
       const { port1, port2 } = new MessageChannel();
       const spec = { ...fit.spec, pairs: new Int32Array(), warmStart: undefined, cacheBytes: 0 };
-      // The fit does without a helper that fails.
-      runRemoteFit(worker, fit, { module, spec, timeLimitMs: Infinity, helps: port1 }, false).catch(() => {});
       fit.connect(port2);
-    };
-    const wanted = (): boolean => this.#running.get(unit) === fit;
-    if (platform) claimWorker({ platform, module, preemptible: true, wanted, grant });
+      await runRemoteFit(worker, fit, { module, spec, timeLimitMs: Infinity, helps: port1 }, false);
+    });
+    // The fit does without a helper that fails.
+    helping.catch(() => {});
   }
 
   #isDueHelper({ spec, start, helpers }: RunningUnit): boolean {

@@ -1,6 +1,6 @@
 /** On which threads a job runs. */
 import type { Matrix } from "../engine/native.ts";
-import { inPage, loadPlatform } from "../workers/platform.ts";
+import { coreCount, inPage } from "../workers/platform.ts";
 import { hasIdleWorker } from "../workers/pool.ts";
 import type { Job, Unit } from "./job.ts";
 
@@ -38,25 +38,19 @@ export const provesSlow = (spentMs: number, started: number, pending: number): b
   spentMs > SPREAD_PACE.spentMs && (spentMs * pending) / started > SPREAD_PACE.leftMs;
 
 /** How many threads may work on X at once. */
-export async function threadCount(X: Matrix, workers: number): Promise<number> {
-  const cores = (workers > 1 && (await loadPlatform())?.cores) || 1;
+export function threadCount(X: Matrix, workers: number): number {
   const copies = Math.floor(COPIES_BYTES / X.values.byteLength);
-  return Math.max(1, Math.min(workers, cores, copies === 1 ? 2 : copies));
+  return Math.max(1, Math.min(workers, coreCount(), copies === 1 ? 2 : copies));
 }
 
 /** Under a budget only the samples have passes to share, and a helper's copy of the rows would not pay. */
 export const canUseHelpers = ({ kernel, maxSupportVectors }: Unit["spec"], X: Matrix): boolean =>
   maxSupportVectors >= X.rows && !["linear", "precomputed"].includes(kernel.name);
 
-const totalCost = (units: readonly Unit[]): number => units.reduce((sum, unit) => sum + unit.cost, 0);
-
-export async function threadsFor({ data, units, settings }: Job): Promise<number> {
-  return units.length === 1 && totalCost(units) < TINY_COST ? 1 : threadCount(data.X, settings.workers);
-}
-
 /** `isBusyHere` says whether another job has the calling thread. */
-export function planJob({ data: { X }, units, settings }: Job, threads: number, isBusyHere: boolean): Plan {
-  const cost = totalCost(units);
+export function planJob({ data: { X }, units, settings }: Job, isBusyHere: boolean): Plan {
+  const cost = units.reduce((sum, unit) => sum + unit.cost, 0);
+  const threads = units.length === 1 && cost < TINY_COST ? 1 : threadCount(X, settings.workers);
   const suitsThisThread = !inPage() && (cost < TINY_COST || (!isBusyHere && cost < LONG_COST));
   const isAlone = units.length === 1 && !(threads > 1 && canUseHelpers(units[0].spec, X));
   return {

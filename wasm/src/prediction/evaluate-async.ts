@@ -2,25 +2,25 @@
 
 import { allocate, allocateFloats } from "../common/limits.ts";
 import type { Input, MatrixInput, PredictOptions } from "../common/types.ts";
-import { type CompiledModule, compiledModule } from "../engine/compile.ts";
-import type { Matrix, PredictorOutput, PredictorSpec } from "../engine/native.ts";
+import { compiledModule } from "../engine/compile.ts";
+import type { Matrix, PredictorOutput } from "../engine/native.ts";
 import { predictorsOf } from "../engine/predictors.ts";
 import { nextTurn } from "../engine/slices.ts";
 import { openFeatures } from "../features/input.ts";
 import { type MatrixSource, readMatrix } from "../input/matrix.ts";
 import { CALLBACK, checkOptions, SIGNAL, WORKERS } from "../input/options.ts";
-import { inPage, loadPlatform, type Platform } from "../workers/platform.ts";
+import { coreCount, inPage } from "../workers/platform.ts";
 import { claimWorker, dismiss, type PoolWorker } from "../workers/pool.ts";
 import { predictRemotely } from "../workers/remote.ts";
 import type { Question } from "./answers.ts";
 import {
   checkFinite,
+  evaluateChunk,
   fillerOf,
   modelForWidth,
   predictorInput,
   predictorSpec,
   sourceOf,
-  usePredictor,
   widthOf,
 } from "./evaluate.ts";
 import { type ModelData, supportCount } from "./model-data.ts";
@@ -40,10 +40,6 @@ const COPIES_BYTES = 2 ** 28;
 
 const RULES = { signal: SIGNAL, onProgress: CALLBACK, workers: WORKERS };
 
-/** Only the kernels that C++ computes cost much more than sending a row does. */
-const suitsWorkers = ({ params }: ModelData): boolean =>
-  ["rbf", "poly", "sigmoid"].includes(params.kernel as string);
-
 function costOfRow(data: ModelData, X: MatrixSource): number {
   const entries = X.size / X.rows;
   const reading = entries * (X.cost ?? 0);
@@ -53,100 +49,69 @@ function costOfRow(data: ModelData, X: MatrixSource): number {
   return reading + 10 + entries + supportCount(data) * value * (data.needsDouble ? 3 : 1) + terms / 4;
 }
 
+/** How many workers suit work of this cost. Only the kernels that C++ computes cost much more than sending a row does. */
+function workersFor({ params, supportVectors }: ModelData, cost: number): number {
+  const isLong = cost >= (inPage() ? PAGE_WORKER_COST : WORKER_COST);
+  if (!isLong || !["rbf", "poly", "sigmoid"].includes(params.kernel as string)) return 0;
+  return Math.min(coreCount(), Math.max(2, Math.floor(COPIES_BYTES / supportVectors.values.byteLength)));
+}
+
 /** Deals out chunks of rows, and gathers their values. */
-class Evaluation {
-  readonly values: Float64Array;
-  private readonly width: number;
-  private readonly step: number;
-  /** With support vectors of its own name, so that the workers' shared copy of them goes when it does. */
-  private readonly spec: PredictorSpec;
-  private next = 0;
-  private done = 0;
-  private ended = false;
+async function evaluateAsync(
+  given: ModelData,
+  X: MatrixSource,
+  output: PredictorOutput,
+  { signal, onProgress, workers: mostWorkers = Infinity }: PredictOptions,
+): Promise<Float64Array> {
+  const data = modelForWidth(given, X.columns);
+  const [width, rowCost, spec] = [widthOf(data, output), costOfRow(data, X), predictorSpec(data)];
+  const workers = Math.min(mostWorkers, workersFor(data, X.rows * rowCost));
+  const step = BATCH_ROWS * Math.ceil(CHUNK_COST / BATCH_ROWS / rowCost);
+  const module = await compiledModule(predictorsOf(data.kind).binary);
+  // With support vectors of its own name, so that the workers' shared copy of them goes when it does.
+  const model = { module, spec: { ...spec, supportVectors: { ...spec.supportVectors } } };
+  const values = allocate(X.rows * width);
+  let [next, done, ended] = [0, 0, false];
+  const wanted = (): boolean => !ended && next < X.rows;
 
-  constructor(
-    private readonly data: ModelData,
-    private readonly X: MatrixSource,
-    private readonly output: PredictorOutput,
-    private readonly runners: number,
-    private readonly report: (fraction: number) => void,
-  ) {
-    this.width = widthOf(data, output);
-    this.step = BATCH_ROWS * Math.ceil(CHUNK_COST / BATCH_ROWS / costOfRow(data, X));
-    this.values = allocate(X.rows * this.width);
-    const spec = predictorSpec(data);
-    this.spec = { ...spec, supportVectors: { ...spec.supportVectors } };
+  async function takeChunk(worker?: PoolWorker): Promise<void> {
+    const chunks = worker ? Math.min(WORKER_CHUNKS, Math.ceil((X.rows - next) / step / (2 * workers))) : 1;
+    const [from, to] = [next, Math.min(X.rows, next + step * chunks)];
+    next = to;
+    const read = (): Matrix => X.read(from, to, allocateFloats);
+    const here = (): Float64Array => evaluateChunk(data, read(), output);
+    // What a worker fails at, the calling thread tries.
+    const own = worker
+      ? await predictRemotely(worker, model, () => predictorInput(data, read()), output).catch(here)
+      : here();
+    if (ended) return;
+    values.set(own, from * width);
+    done += to - from;
+    onProgress?.({ fraction: done / X.rows });
   }
 
-  private readonly hasRows = (): boolean => !this.ended && this.next < this.X.rows;
-
-  end(): void {
-    this.ended = true;
-    dismiss(this);
-  }
-
-  /** Takes chunks until there are none. With a `platform`, it claims a worker for each. */
-  async run(platform?: Platform): Promise<void> {
-    const module = await compiledModule(predictorsOf(this.data.kind).binary);
-    while (this.hasRows()) {
+  /** Only the runner that finishes the last row returns. The others are left with claims that nobody wants. */
+  async function run(): Promise<void> {
+    while (done < X.rows && !ended) {
       await nextTurn();
-      await new Promise<void>((resolve) => {
-        const grant = (worker?: PoolWorker): void => resolve(this.takeChunk(module, worker));
-        if (platform) claimWorker({ platform, module, wanted: this.hasRows, grant });
-        else if (this.hasRows()) grant();
-      });
+      if (workers) await claimWorker({ module, wanted }, takeChunk);
+      else if (wanted()) await takeChunk();
     }
   }
 
-  private async takeChunk(module: CompiledModule, worker?: PoolWorker): Promise<void> {
-    const { data, X, output, next: from } = this;
-    const chunks = Math.min(WORKER_CHUNKS, Math.ceil((X.rows - from) / this.step / (2 * this.runners)));
-    this.next = Math.min(X.rows, from + this.step * (worker ? chunks : 1));
-    const to = this.next;
-    const input = (): Matrix => predictorInput(data, X.read(from, to, allocateFloats));
-    const here = (): Float64Array => {
-      const chunk = input();
-      return usePredictor(data, (predictor) => predictor[output](chunk));
-    };
-    // What a worker fails at, the calling thread tries.
-    const values = worker
-      ? await predictRemotely(worker, this, { module, spec: this.spec }, input, output).catch(here)
-      : here();
-    if (this.ended) return;
-    this.values.set(values, from * this.width);
-    this.done += to - from;
-    this.report(this.done / X.rows);
-  }
-}
-
-async function evaluateAsync(
-  model: ModelData,
-  X: MatrixSource,
-  output: PredictorOutput,
-  { signal, onProgress, workers = Infinity }: PredictOptions,
-): Promise<Float64Array> {
-  const data = modelForWidth(model, X.columns);
-  const isLong = X.rows * costOfRow(data, X) >= (inPage() ? PAGE_WORKER_COST : WORKER_COST);
-  const platform = workers && isLong && suitsWorkers(data) ? await loadPlatform() : undefined;
-  const copies = Math.max(2, Math.floor(COPIES_BYTES / data.supportVectors.values.byteLength));
   signal?.throwIfAborted();
-
-  let [resolve, reject] = [(): void => {}, (_: unknown): void => {}];
-  const ending = new Promise<void>((...settlers) => ([resolve, reject] = settlers));
-  const abort = (): void => reject(signal?.reason);
-  const runners = platform ? Math.min(workers, platform.cores, copies) : 1;
-  const evaluation = new Evaluation(data, X, output, runners, (fraction) => {
-    onProgress?.({ fraction });
-    if (fraction === 1) resolve();
-  });
-  signal?.addEventListener("abort", abort);
-  for (let runner = 0; runner < runners; runner++) evaluation.run(platform).catch(reject);
+  let abort = (): void => {};
   try {
-    await ending;
-    return checkFinite(evaluation.values, widthOf(data, output));
+    await new Promise((resolve, reject) => {
+      abort = () => reject(signal?.reason);
+      signal?.addEventListener("abort", abort);
+      for (let runner = 0; runner < (workers || 1); runner++) run().then(resolve, reject);
+    });
+    return checkFinite(values, width);
   } finally {
+    ended = true;
     signal?.removeEventListener("abort", abort);
-    evaluation.end();
+    dismiss(model);
   }
 }
 

@@ -113,10 +113,18 @@ export function predictorInput(data: ModelData, X: Matrix): Matrix {
   return { rows: X.rows, columns: support.length, values };
 }
 
-export function checkFinite(values: Float64Array, width: number): Float64Array {
+/** `output` for a few rows, unchecked. */
+export function evaluateChunk(data: ModelData, X: Matrix, output: PredictorOutput): Float64Array {
+  const input = predictorInput(data, X);
+  return usePredictor(data, (predictor) => predictor[output](input));
+}
+
+/** `rows` are those of X that the values are for, if they are not all. */
+export function checkFinite(values: Float64Array, width: number, rows?: Int32Array): Float64Array {
   const finite = countFinite(values, 0, values.length);
   if (finite === values.length) return values;
-  const row = Math.floor(finite / width);
+  const place = Math.floor(finite / width);
+  const row = rows?.[place] ?? place;
   throw new SvmError(
     "numerical",
     `Row ${row} of X overflows double precision in this model. Check its units.`,
@@ -140,20 +148,18 @@ function evaluateSource(model: ModelData, source: MatrixSource, output: Predicto
   const step = Math.max(LEAST_CHUNK_ROWS, Math.floor(chunkValues / (size / rows + kernelWidth + width)));
   const values = allocate(rows * width);
   for (let from = 0; from < rows; from += step) {
-    const chunk = predictorInput(data, source.read(from, Math.min(rows, from + step), chunkRoom));
-    values.set(
-      usePredictor(data, (predictor) => predictor[output](chunk)),
-      from * width,
-    );
+    const chunk = source.read(from, Math.min(rows, from + step), chunkRoom);
+    values.set(evaluateChunk(data, chunk, output), from * width);
   }
   return checkFinite(values, width);
 }
 
-/** Rows that have been checked already. Each read is a copy. */
-export const sourceOf = (X: Matrix): MatrixSource => ({
-  ...X,
-  size: X.values.length,
-  read: (from, to) => selectRows(X, rowsFrom(from, to)),
+/** Some or all of the rows that have been checked already. Each read is a copy, with `fill` in its gaps. */
+export const sourceOf = (X: Matrix, rows = rowsFrom(0, X.rows), fill?: Float64Array): MatrixSource => ({
+  rows: rows.length,
+  columns: X.columns,
+  size: (X.values.length * rows.length) / X.rows,
+  read: (from, to) => selectRows(X, rows.subarray(from, to), fill),
 });
 
 export function fillerOf({ fill }: ModelData): GapFiller | undefined {
@@ -184,21 +190,16 @@ export async function evaluateRows(
   output: PredictorOutput,
   signal?: AbortSignal,
 ): Promise<Float64Array> {
+  const chosen = (texts: readonly string[]): string[] => Array.from(rows, (row) => texts[row]);
+  const source =
+    "rows" in X ? sourceOf(X, rows, data.fill) : (openFeatures(chosen(X), data.schema) as MatrixSource);
   const width = widthOf(data, output);
   const values = new Float64Array(rows.length * width);
   for (let from = 0; from < rows.length; from += LEAST_CHUNK_ROWS) {
     await nextTurn();
     signal?.throwIfAborted();
-    const some = rows.subarray(from, from + LEAST_CHUNK_ROWS);
-    const own =
-      "rows" in X
-        ? evaluateSource(data, sourceOf(selectRows(X, some, data.fill)), output)
-        : evaluate(
-            data,
-            Array.from(some, (row) => X[row]),
-            output,
-          );
-    values.set(own, from * width);
+    const chunk = source.read(from, Math.min(rows.length, from + LEAST_CHUNK_ROWS), chunkRoom);
+    values.set(evaluateChunk(data, chunk, output), from * width);
   }
-  return values;
+  return checkFinite(values, width, rows);
 }

@@ -1,4 +1,6 @@
 export * from "./platform.ts";
 
 /** An edge runtime has no threads, even where it imitates Node's modules. */
-export const loadPlatform = async (): Promise<undefined> => undefined;
+export const coreCount = (): number => 0;
+/** Never called. It keeps the script of the workers out of the build. */
+export const startThread = undefined;

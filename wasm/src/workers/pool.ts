@@ -1,6 +1,6 @@
 import type { CompiledModule } from "../engine/compile.ts";
 import type { Reply } from "./messages.ts";
-import type { Platform, Thread } from "./platform.ts";
+import { coreCount, startThread, type Thread } from "./platform.ts";
 
 export interface PoolWorker {
   readonly thread: Thread;
@@ -17,21 +17,21 @@ export interface PoolWorker {
 }
 
 interface Claim {
-  readonly platform: Platform;
   readonly module: CompiledModule;
   /** A preemptible claim waits for all others, and loses its worker without a word to one that finds none. */
   readonly preemptible?: boolean;
   wanted(): boolean;
-  /** `undefined` means that workers are blocked. */
-  grant(worker: PoolWorker | undefined): void;
 }
+
+/** `undefined` means that workers are blocked. */
+type Grant<Result = void> = (worker: PoolWorker | undefined) => Result;
 
 const START_TIMEOUT_MS = 2000;
 /** Long enough for the next fit of a series to reuse a grown heap. */
 const GROWN_IDLE_MS = 250;
 
 const workers = new Set<PoolWorker>();
-let claims: Claim[] = [];
+let claims: (Claim & { grant: Grant })[] = [];
 /** Lowered when a worker fails to start. */
 let capacity = Infinity;
 
@@ -64,9 +64,9 @@ function hear(worker: PoolWorker, reply: Reply): void {
   }
 }
 
-function spawn({ platform, module }: Claim): void {
+function spawn({ module }: Claim): void {
   try {
-    const thread = platform.spawn(
+    const thread = startThread(
       (reply) => hear(worker, reply),
       (cause) => retire(worker, cause),
     );
@@ -84,11 +84,11 @@ function spawn({ platform, module }: Claim): void {
   }
 }
 
-const isFull = ({ platform }: Claim): boolean => workers.size >= Math.min(capacity, platform.cores);
+const isFull = (): boolean => workers.size >= Math.min(capacity, coreCount());
 
 function workerFor(claim: Claim): PoolWorker | undefined {
   const idle = [...workers].find(({ state }) => state === "idle");
-  if (idle || claim.preemptible || !isFull(claim)) return idle;
+  if (idle || claim.preemptible || !isFull()) return idle;
   return [...workers].find(({ state, preemptible }) => state === "busy" && preemptible);
 }
 
@@ -105,7 +105,7 @@ function dispatch(): void {
     clearTimeout(worker.timer);
     claims.shift()?.grant(worker);
   }
-  while (claims.length > count("starting") && !count("late") && !isFull(claims[0])) spawn(claims[0]);
+  while (claims.length > count("starting") && !count("late") && !isFull()) spawn(claims[0]);
   if (workers.size === count("late")) for (const claim of claims.splice(0)) claim.grant(undefined);
   // Only a worker that somebody is waiting for keeps Node alive.
   for (const { state, thread } of workers)
@@ -114,9 +114,11 @@ function dispatch(): void {
 }
 
 /** The worker is the claimant's until `release`. A claim that is no longer wanted is dropped without an answer. */
-export function claimWorker(claim: Claim): void {
-  claims.push(claim);
-  dispatch();
+export function claimWorker<Result>(claim: Claim, use: Grant<Promise<Result>>): Promise<Result> {
+  return new Promise((resolve) => {
+    claims.push({ ...claim, grant: (worker) => resolve(use(worker)) });
+    dispatch();
+  });
 }
 
 export function release(worker: PoolWorker): void {

@@ -102,14 +102,14 @@ export function runRemoteFit(
   return call<Reply & { type: "done" }>(worker, { job, values: X.values.length, compose, onProgress });
 }
 
-/** Evaluates some rows on a claimed worker, which keeps the model until `job` is dismissed. */
+/** Evaluates some rows on a claimed worker, which keeps the model until that is dismissed. */
 export async function predictRemotely(
   worker: PoolWorker,
-  job: object,
-  { module, spec }: RemoteModel,
+  job: RemoteModel,
   rows: () => Matrix,
   output: PredictorOutput,
 ): Promise<Float64Array> {
+  const { module, spec } = job;
   const compose: Call["compose"] = async (id, holdsModel) => {
     const supportVectors = holdsModel ? undefined : await copyForWorker(spec.supportVectors);
     const X = rows();
