@@ -440,6 +440,7 @@ describe("importance", () => {
         rare.with(0, NaN),
         "accuracy",
       ],
+      [(await SVC.fit(X, names)).pair("p", "q"), names, "accuracy"],
       [await LinearSVC.fit(X, tags), tags.with(0, ["new"]), "f1-micro"],
       [await SVR.fit(X, sums, { missing: "fill" }), sums.with(0, NaN), "r2"],
       [await OneClassSVM.fit(X, { falseAlarms: 0.1 }), rare.map((is) => (is ? -1 : 1)), "accuracy"],

@@ -49,16 +49,14 @@ function perClass(values: Float64Array, { classes }: ModelData): number[][] {
 
 export const decisionFunction: Question<Float64Array> = { output: decisionValues, read: (values) => values };
 
-/** Row by row, the class with the largest value, the first in `order` of equals, or −1 if that is below `least`. */
-export function firstLargest(
-  values: Float64Array,
-  order: readonly number[],
-  least = -Infinity,
-): Float64Array {
-  const width = order.length;
-  return new Float64Array(values.length / width).map((_, row) => {
-    const best = order.reduce((a, b) => (values[row * width + b] > values[row * width + a] ? b : a));
-    return values[row * width + best] < least ? -1 : best;
+/** The `decisions` that rows of `classScores` lead to. Of equal classes, the first in `tieOrder` wins. */
+export function decideByScores(scores: Float64Array, rule: Partial<ModelData>): Float64Array {
+  const { classes = [], multilabel, sigmoids, tieOrder, rejectBelow = -Infinity } = rule;
+  if (multilabel) return scores.map((score) => Number(score > (sigmoids ? 0.5 : 0)));
+  const [order, width] = [[...(tieOrder ?? classes.keys())], classes.length];
+  return new Float64Array(scores.length / width).map((_, row) => {
+    const best = order.reduce((a, b) => (scores[row * width + b] > scores[row * width + a] ? b : a));
+    return scores[row * width + best] < rejectBelow ? -1 : best;
   });
 }
 
@@ -68,13 +66,12 @@ export const decisions: Question<Float64Array> = {
     if (!classes || tieOrder || cutoffs) return "decisionValues";
     return multilabel || rejectBelow !== undefined ? "classScores" : "classify";
   },
-  read(values, { classes, tieOrder, cutoffs, multilabel, sigmoids, rejectBelow }) {
+  read(values, data) {
+    const { classes, tieOrder, cutoffs } = data;
     if (cutoffs) return values.map((f, at) => Number(f >= cutoffs[at % cutoffs.length]));
     if (!classes) return values.map((f) => Number(f >= 0));
-    if (multilabel) return values.map((score) => Number(score > (sigmoids ? 0.5 : 0)));
     if (tieOrder?.length === 2) return values.map((f) => (f ? Number(f > 0) : tieOrder[0]));
-    if (!tieOrder && rejectBelow === undefined) return values;
-    return firstLargest(values, [...(tieOrder ?? classes.keys())], rejectBelow);
+    return decisions.output(data) === "classify" ? values : decideByScores(values, data);
   },
 };
 

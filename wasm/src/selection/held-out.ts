@@ -3,7 +3,7 @@ import type { Progress } from "../common/types.ts";
 import type { Outcome, PredictorOutput } from "../engine/native.ts";
 import { runJob } from "../jobs/dispatch.ts";
 import { progressMeter } from "../jobs/progress.ts";
-import { firstLargest } from "../prediction/answers.ts";
+import { decideByScores } from "../prediction/answers.ts";
 import { evaluateRows } from "../prediction/evaluate.ts";
 import type { Dataset } from "../training/estimator.ts";
 import { explainFailure } from "../training/failures.ts";
@@ -39,9 +39,7 @@ async function predictInSolver(
       return explainFailure(failure ?? { code: "overflow", pair: 0 }, dataset, cell.settings);
     if (!classes || want === "predictions")
       return truth.classes && !classes ? ofNovelty(heldOut) : { predicted: heldOut };
-    const predicted = tagSets
-      ? heldOut.map((f) => Number(f > 0))
-      : firstLargest(heldOut, [...classes.keys()]);
+    const predicted = decideByScores(heldOut, { classes, multilabel: tagSets && true });
     return { predicted, classScores: trial.withClassScores ? heldOut : undefined };
   }
 
@@ -145,9 +143,6 @@ export function predictHeldOut(plan: Plan, trial: Trial): Promise<void> {
     trial.onCell(cell, outcomes.find((one) => one instanceof SvmError) ?? (outcomes as HeldOut[]));
   };
   const { probability, threshold, reject, falseAlarms } = settings;
-  return (probability || threshold || reject || falseAlarms ? predictCalibrated : predictInSolver)(
-    plan,
-    trial,
-    record,
-  );
+  const predict = probability || threshold || reject || falseAlarms ? predictCalibrated : predictInSolver;
+  return predict(plan, trial, record);
 }

@@ -3,7 +3,7 @@ import { PREDICTS } from "../common/kinds.ts";
 import { allocate } from "../common/limits.ts";
 import type { Label } from "../common/types.ts";
 import type { PredictorOutput } from "../engine/native.ts";
-import { decisions } from "../prediction/answers.ts";
+import { decideByScores, decisions } from "../prediction/answers.ts";
 import type { ModelData } from "../prediction/model-data.ts";
 import type { HeldOut } from "./scoring.ts";
 
@@ -26,13 +26,10 @@ export async function predictWith(
   }
   const probabilities = model.sigmoids && (await evaluate("probabilities"));
   const scores = probabilities && !model.classWeights ? probabilities : await evaluate("classScores");
-  const decided = decisions.read(
-    model.cutoffs || model.tieOrder ? await evaluate("decisionValues") : scores,
-    {
-      rejectBelow: -Infinity,
-      ...model,
-    },
-  );
+  const decidesByF = decisions.output(model) === "decisionValues";
+  const decided = decidesByF
+    ? decisions.read(await evaluate("decisionValues"), model)
+    : decideByScores(scores, model);
   const rows = scores.length / kept.length;
   const widened = (own: Float64Array, least = 0): Float64Array => {
     const all = allocate(rows * classes.length).fill(least);
