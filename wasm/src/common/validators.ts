@@ -13,16 +13,16 @@ export type GenericSchema<Output = unknown> = Step<unknown, Output>;
 type OutputOf<Schema> = Schema extends Step<never, infer Output> ? Exclude<Output, Issue> : never;
 
 export const check =
-  <Value>(test: (value: Value) => boolean, expected = "Expected another value"): Step<Value, Value> =>
+  <Value>(test: (value: Value) => boolean, expected = "another value"): Step<Value, Value> =>
   (value) =>
-    test(value) ? value : new Issue(`${expected}, not ${show(value)}`);
+    test(value) ? value : new Issue(`Expected ${expected}, not ${show(value)}`);
 export const custom = check as <Value>(
   test: (value: unknown) => boolean,
   expected?: string,
 ) => GenericSchema<Value>;
 
 const ofType = <Value>(type: string) =>
-  custom<Value>((value) => typeof value === type && !Number.isNaN(value), `Expected a ${type}`);
+  custom<Value>((value) => typeof value === type && !Number.isNaN(value), `a ${type}`);
 export const boolean = () => ofType<boolean>("boolean");
 export const number = (test = (_: number) => true) => pipe(ofType<number>("number"), check(test));
 export const string = () => ofType<string>("string");
@@ -31,20 +31,15 @@ const callable = () => ofType<() => unknown>("function");
 export { callable as function };
 export const unknown = () => custom(() => true);
 export const picklist = <const Choice>(choices: readonly Choice[]) =>
-  custom<Choice>((value) => choices.includes(value as Choice), `Expected ${choices.map(show).join(" or ")}`);
+  custom<Choice>((value) => choices.includes(value as Choice), choices.map(show).join(" or "));
 export const literal = <const Choice>(choice: Choice) => picklist([choice]);
 
-export const maxValue = (most: number) => check<number>((value) => value <= most);
-
 export const pipe =
-  <First, Second, Third = Second>(
-    ...steps: [GenericSchema<First>, Step<First, Second>, Step<Second, Third>?]
-  ): GenericSchema<NoInfer<Third>> =>
-  (given) =>
-    (steps as GenericSchema[]).reduce(
-      (value, step) => (value instanceof Issue ? value : step(value)),
-      given,
-    ) as NoInfer<Third>;
+  <First, Second>(first: GenericSchema<First>, next: Step<First, Second>): GenericSchema<NoInfer<Second>> =>
+  (given) => {
+    const value = first(given);
+    return value instanceof Issue ? value : next(value);
+  };
 
 export const is = (schema: GenericSchema, value: unknown): boolean => !(schema(value) instanceof Issue);
 /** Only for schemas that change no value. */
@@ -75,7 +70,7 @@ function fill<Key extends string | number, Copy>(
 }
 
 export const array = <Item>(item: GenericSchema<Item>): GenericSchema<Item[]> =>
-  pipe(custom<unknown[]>(Array.isArray, "Expected an array"), (list) =>
+  pipe(custom<unknown[]>(Array.isArray, "an array"), (list) =>
     fill<number, Item[]>([], list.keys(), (at) => item(list[at])),
   );
 
@@ -87,10 +82,7 @@ type WithOptional<Members> = Omit<Members, MayLack<Members>> & Partial<Members>;
 /** Members that have no schema are left out. */
 export const object = <Schemas extends Record<string, GenericSchema>>(schemas: Schemas) =>
   pipe(
-    custom<Record<string, unknown>>(
-      (value) => typeof value === "object" && value !== null,
-      "Expected an object",
-    ),
+    custom<Record<string, unknown>>((value) => typeof value === "object" && value !== null, "an object"),
     (given) => fill({}, Object.keys(schemas), (key) => schemas[key](given[key])),
   ) as GenericSchema<WithOptional<{ [Key in keyof Schemas]: OutputOf<Schemas[Key]> }>>;
 

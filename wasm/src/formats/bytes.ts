@@ -8,10 +8,9 @@ import { plain } from "../input/rows.ts";
 import { isObject } from "../input/values.ts";
 import { essentials } from "../prediction/essentials.ts";
 import type { ModelData } from "../prediction/model-data.ts";
-import { descriptionOf, orInvalid, readDescription } from "./json.ts";
+import { checkVersion, descriptionOf, FORMAT, orInvalid, readDescription } from "./json.ts";
 import { pack, unpack } from "./packing.ts";
 import { readSafetensors, type Tensor, writeSafetensors } from "./safetensors.ts";
-import { checkVersion, FORMAT } from "./version.ts";
 
 const VERSION = "2";
 /** The tensor that holds the description, as UTF-8. */

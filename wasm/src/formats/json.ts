@@ -10,20 +10,22 @@ import { isLabel } from "../input/targets.ts";
 import {
   CLASS_LOSSES,
   copied,
+  finite,
   isCount,
   isList,
   isObject,
   isThreshold,
   isWeight,
   KERNEL_NAMES,
+  nonNegative,
   PENALTIES,
   REGRESSION_LOSSES,
   SCALINGS,
 } from "../input/values.ts";
 import { checkModelData, invalidModel } from "../prediction/check-data.ts";
 import type { Machine, ModelData } from "../prediction/model-data.ts";
-import { checkVersion, FORMAT } from "./version.ts";
 
+export const FORMAT = "widemargin";
 /** The version that is written. Every earlier one is read too. */
 const VERSION = 3;
 const MOST_INDEX = 2 ** 31 - 1;
@@ -88,26 +90,22 @@ export function writeJson(data: ModelData): ModelJson {
 }
 
 function fileValidator() {
-  const holding = <Value>(test: (value: unknown) => boolean, words: string) =>
-    v.custom<Value>(test, `Expected ${words}`);
   // Not `every`, which passes over holes.
   const listOf = <Item>(test: (item: unknown) => boolean, words: string) =>
-    holding<Item[]>(
+    v.custom<Item[]>(
       (list) => isList(list) && (list as Item[]).findIndex((item) => !test(item)) < 0,
       `an array of ${words}`,
     );
   const isIndex = (value: unknown): boolean => isCount(value) && value <= MOST_INDEX;
-  const count = holding<number>(isIndex, "a whole number from 0");
-  const finite = holding<number>(Number.isFinite, "a finite number");
-  const nonNegative = holding<number>(isWeight, "a finite number from 0");
+  const count = v.custom<number>(isIndex, "a whole number from 0");
   const anyNumber = v.pipe(
-    holding<number | string>((value) => typeof value === "number" || NOT_FINITE.includes(value), "a number"),
+    v.custom<number | string>((value) => typeof value === "number" || NOT_FINITE.includes(value), "a number"),
     Number,
   );
   const doubles = v.pipe(listOf<number>(Number.isFinite, "finite numbers"), (list) => new Float64Array(list));
   const indices = v.pipe(listOf<number>(isIndex, "indices"), (list) => new Int32Array(list));
   const classWeight = v.pipe(
-    holding<"balanced" | Record<string, number>>(
+    v.custom<"balanced" | Record<string, number>>(
       (value) => value === "balanced" || (isObject(value) && Object.values(value).every(isWeight)),
       'weights or "balanced"',
     ),
@@ -135,7 +133,7 @@ function fileValidator() {
       missing: v.optional(v.picklist(["fill"])),
       classWeight: v.optional(classWeight),
       probability: v.optional(v.boolean()),
-      threshold: v.optional(v.pipe(holding<Threshold>(isThreshold, "a threshold"), copied)),
+      threshold: v.optional(v.pipe(v.custom<Threshold>(isThreshold, "a threshold"), copied)),
       reject: v.optional(finite),
       falseAlarms: v.optional(finite),
       coverage: v.optional(finite),
@@ -198,6 +196,19 @@ function parseJson(text: string): unknown {
         : `it ${text ? `starts with ${show(text)}` : "is empty"}. Pass the contents of the file that model.toBytes() or JSON.stringify(model) wrote, and check its path`,
     );
   }
+}
+
+/** Checks that a JSON model, or the metadata of a compact file, is ours and of a version that is `known`. */
+export function checkVersion(file: unknown, known: unknown[]): asserts file is Record<string, unknown> {
+  if (!isObject(file) || file.format !== FORMAT) {
+    const given =
+      isObject(file) && !(file instanceof Promise) ? `an object without "format": "${FORMAT}"` : show(file);
+    throw invalidModel(`expected what model.toBytes() or JSON.stringify(model) wrote, but got ${given}`);
+  }
+  if (!known.includes(file.version))
+    throw invalidModel(
+      `it has version ${show(file.version)}, and this release reads up to ${known.at(-1)}. Update widemargin`,
+    );
 }
 
 export function readJson(input: unknown): ModelData {

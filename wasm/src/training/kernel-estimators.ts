@@ -47,7 +47,7 @@ function kernelEstimator(kind: Formulation, own: Rules, rest: Pick<Estimator, "g
   };
 }
 
-const NU: Rule = [v.pipe(positive, v.maxValue(1)), "above 0 and at most 1"];
+const NU: Rule = [v.number((nu) => nu > 0 && nu <= 1), "above 0 and at most 1"];
 const BUDGET: Rule = [orInfinity(wholeFrom(2)), "a whole number from 2, or Infinity"];
 
 export const svc = kernelEstimator(

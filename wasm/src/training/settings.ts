@@ -25,7 +25,6 @@ import {
   finite,
   isObject,
   isThreshold,
-  isWeight,
   KERNEL_NAMES,
   MOST_DEGREE,
   nonNegative,
@@ -76,10 +75,7 @@ export const POSITIVE: Rule = [positive, "a finite number above 0"];
 export const NON_NEGATIVE: Rule = [nonNegative, "a finite number from 0"];
 
 export const COUNT: Rule = [orInfinity(wholeFrom(1)), "a whole number from 1, or Infinity"];
-export const SHARE: Rule = [
-  v.custom((share) => isWeight(share) && share > 0 && share < 1),
-  "a share between 0 and 1",
-];
+export const SHARE: Rule = [v.number((share) => share > 0 && share < 1), "a share between 0 and 1"];
 
 export const KERNEL_RULES: Rules = {
   kernel: [
@@ -87,7 +83,7 @@ export const KERNEL_RULES: Rules = {
     '"linear", "poly", "rbf", "sigmoid", "precomputed" or a function of two rows',
   ],
   gamma: [v.union([positive, v.picklist(["scale", "auto"])]), 'a finite number above 0, "scale" or "auto"'],
-  degree: [v.pipe(wholeFrom(0), v.maxValue(MOST_DEGREE)), `a whole number from 0 to ${MOST_DEGREE}`],
+  degree: [wholeFrom(0, MOST_DEGREE), `a whole number from 0 to ${MOST_DEGREE}`],
   coef0: [finite, "a finite number"],
   cacheSizeMb: POSITIVE,
 };
