@@ -44,5 +44,6 @@ export {
 export type { Scoring, ScoringFunction } from "./selection/scoring.ts";
 export { type SplitOptions, type SplitPart, trainTestSplit } from "./selection/split.ts";
 export { checkDual, type DualCheck } from "./teaching/check-dual.ts";
+export type { TraceOptions } from "./teaching/exercise.ts";
 export { inspect, type Role, type RowReport } from "./teaching/inspect.ts";
-export type { TraceOptions, TraceStep } from "./teaching/trace.ts";
+export type { TraceStep } from "./teaching/trace.ts";

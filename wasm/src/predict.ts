@@ -1,6 +1,6 @@
 /** Loading a model and predicting, in a small bundle with no trainer and no workers. @module widemargin/predict */
 import { binary } from "../generated/predict.ts";
-import { type EstimatorName, PREDICTS } from "./common/kinds.ts";
+import { type EstimatorName, type KindThatPredicts, PREDICTS } from "./common/kinds.ts";
 import type { Schema } from "./common/schema.ts";
 import type { Input, Label, MatrixInput, Params } from "./common/types.ts";
 import { preparePrediction } from "./engine/predictors.ts";
@@ -19,10 +19,6 @@ import {
 
 export { SvmError, type SvmErrorCode } from "./common/errors.ts";
 export type { Input, Label, MatrixInput, Params, Schema };
-
-type KindThatPredicts<What> = {
-  [Kind in EstimatorName]: (typeof PREDICTS)[Kind] extends What ? Kind : never;
-}[EstimatorName];
 
 interface Predicting<Kind, Answer> {
   /** The estimator's name. Testing it narrows the type. */

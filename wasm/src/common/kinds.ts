@@ -11,6 +11,10 @@ export const PREDICTS = {
 
 export type EstimatorName = keyof typeof PREDICTS;
 
+export type KindThatPredicts<What> = {
+  [Kind in EstimatorName]: (typeof PREDICTS)[Kind] extends What ? Kind : never;
+}[EstimatorName];
+
 export const isClassifier = (kind: EstimatorName): boolean => PREDICTS[kind] === "class";
 
 /** Whether a model is its weights alone, with no record of any training row. */

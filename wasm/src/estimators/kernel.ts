@@ -12,7 +12,8 @@ import { invalidOption } from "../input/options.ts";
 import { Classifier } from "../models/classifier.ts";
 import { NoveltyDetector } from "../models/novelty-detector.ts";
 import { Regressor } from "../models/regressor.ts";
-import { type TraceOptions, type TraceStep, trace } from "../teaching/trace.ts";
+import type { TraceOptions } from "../teaching/exercise.ts";
+import { type TraceStep, trace } from "../teaching/trace.ts";
 import { nuSvc, nuSvr, oneClassSvm, svc, svr } from "../training/kernel-estimators.ts";
 import { defineClass, fitModel, loadAs } from "./model-class.ts";
 

@@ -1,14 +1,32 @@
 import { invalidData, show, unsupported } from "../common/errors.ts";
 import type { Input, Label, Params, PredictOptions } from "../common/types.ts";
+import { rowsFrom, selectRows } from "../input/rows.ts";
 import { checkLabels, checkTags, listLabels } from "../input/targets.ts";
 import { accuracy, microF1 } from "../metrics/scores.ts";
 import { answer, classScores, onlyMachine, predictClass, predictProba } from "../prediction/answers.ts";
 import { hyperplane, nativeKernel, usePredictor } from "../prediction/evaluate.ts";
 import { answerAsync } from "../prediction/evaluate-async.ts";
-import { pairNumber, perModel } from "../prediction/model-data.ts";
-import { pairData } from "../prediction/support.ts";
+import { type ModelData, pairNumber, perModel } from "../prediction/model-data.ts";
 import { BaseModel, dataOf, notImported, wrap } from "./model.ts";
 import { scoredRows } from "./scoring.ts";
+
+/** The two-class model that is pair number `pair`, between the classes numbered a < b. */
+function pairData(data: ModelData, pair: number, a: number, b: number): ModelData {
+  const { training, params } = data;
+  const { support, C } = data.machines[pair];
+  return {
+    ...data,
+    machines: [{ ...data.machines[pair], support: rowsFrom(0, support.length) }],
+    supportVectors: selectRows(data.supportVectors, params.kernel === "precomputed" ? [] : support),
+    classes: data.classes?.filter((_, number) => number === a || number === b),
+    params: C === undefined ? params : { ...params, C },
+    training: training && { rows: training.rows, support: support.map((s) => training.support[s]) },
+    sigmoids: data.sigmoidsByClass ? undefined : data.sigmoids?.slice(2 * pair, 2 * pair + 2),
+    sigmoidsByClass: undefined,
+    rejectBelow: undefined,
+    classWeights: data.classWeights?.filter((_, number) => number === a || number === b),
+  };
+}
 
 const knownPairs = /* @__PURE__ */ perModel(() => new Map<number, BaseModel>());
 

@@ -1,5 +1,5 @@
 import { SvmError } from "../common/errors.ts";
-import type { EstimatorName, PREDICTS } from "../common/kinds.ts";
+import type { EstimatorName, KindThatPredicts } from "../common/kinds.ts";
 import type { Label, MatrixInput, Split } from "../common/types.ts";
 import { nextTurn } from "../engine/slices.ts";
 import type { Estimators } from "../estimators/any-model.ts";
@@ -19,21 +19,17 @@ import {
 /** More `classScores` than this would be hundreds of megabytes that nobody asked for. */
 const MOST_UNASKED_SCORES = 4_000_000;
 
-type Predicting<What> = {
-  [Kind in EstimatorName]: (typeof PREDICTS)[Kind] extends What
-    ? { readonly prototype: { readonly kind: Kind } }
-    : never;
-}[EstimatorName];
+type ClassOf<Kind> = Kind extends EstimatorName ? { readonly prototype: { readonly kind: Kind } } : never;
 
 /** The class of any estimator. */
-export type Tunable = Predicting<string>;
+export type Tunable = ClassOf<EstimatorName>;
 
 /** The one that takes several tags for a row. */
-export type Tagging = { readonly prototype: { readonly kind: "LinearSVC" } };
+export type Tagging = ClassOf<"LinearSVC">;
 
 /** What y holds for an estimator. For `OneClassSVM`, that is 1 for an ordinary row and -1 for an anomaly. */
 export type TargetOf<Estimator extends Tunable, L extends Label = Label> =
-  Estimator extends Predicting<"class"> ? L : number;
+  Estimator extends ClassOf<KindThatPredicts<"class">> ? L : number;
 
 /** The estimator's options but `warmStart`, and {@link Scoring | scoring}. `timeLimitMs` and `maxIterations` are for each fit. */
 export type CrossValidateOptions<
@@ -43,7 +39,7 @@ export type CrossValidateOptions<
   Answer = Target,
 > = Omit<Estimators<L>[Estimator["prototype"]["kind"]]["options"], "warmStart"> &
   ScoringOptions<
-    Estimator extends Predicting<"quantity">
+    Estimator extends ClassOf<KindThatPredicts<"quantity">>
       ? RegressionScoring | ScoringFunction<number>
       : ClassScoring | ScoringFunction<Target, Answer>
   >;

@@ -4,24 +4,29 @@ import { mean } from "../metrics/scores.ts";
 import type { Plan } from "./plan.ts";
 import type { HeldOut, Scorer, Truth } from "./scoring.ts";
 
+function mapTables(
+  said: HeldOut,
+  change: (table: Float64Array, name: keyof HeldOut) => Float64Array,
+): HeldOut {
+  return {
+    predicted: change(said.predicted, "predicted"),
+    classScores: said.classScores && change(said.classScores, "classScores"),
+    probabilities: said.probabilities && change(said.probabilities, "probabilities"),
+  };
+}
+
 /** Joins what was said of each fold, in row order. A row that no fold tests has NaN, and one that several do has the last. */
 export function inRowOrder({ dataset, folds }: Plan, byFold: readonly HeldOut[]): HeldOut {
-  const join = (member: keyof HeldOut): Float64Array | undefined => {
-    const width = (byFold[0][member]?.length ?? 0) / folds[0].test.length;
-    if (!width) return undefined;
+  return mapTables(byFold[0], (first, name) => {
+    const width = first.length / folds[0].test.length;
     const all = allocate(dataset.X.rows * width).fill(NaN);
     folds.forEach(({ test: rows }, fold) => {
-      const values = byFold[fold][member] as Float64Array;
+      const values = byFold[fold][name] as Float64Array;
       for (let i = 0; i < rows.length; i++)
         for (let k = 0; k < width; k++) all[rows[i] * width + k] = values[i * width + k];
     });
     return all;
-  };
-  return {
-    predicted: join("predicted") as Float64Array,
-    classScores: join("classScores"),
-    probabilities: join("probabilities"),
-  };
+  });
 }
 
 /** Some rows of a table that has `rows` of them. */
@@ -54,9 +59,7 @@ export function scoreRows(
     multilabel: tagSets && true,
     truth: asDecisions(truth, ofRows(targets as Float64Array)),
     weights: sampleWeight && ofRows(sampleWeight),
-    predicted: ofPlaces(heldOut.predicted),
-    classScores: heldOut.classScores && ofPlaces(heldOut.classScores),
-    probabilities: heldOut.probabilities && ofPlaces(heldOut.probabilities),
+    ...mapTables(heldOut, ofPlaces),
   });
 }
 
@@ -65,13 +68,9 @@ export function scoreFolds(plan: Plan, byFold: readonly HeldOut[]): { score: num
   const scores = plan.folds.map(({ test }, fold) => scoreRows(plan, test, byFold[fold]));
   const score = mean(scores.filter((own) => own !== undefined));
   const together = () => {
-    const rows = plan.dataset.X.rows;
     const tested = Int32Array.from(new Set(plan.folds.flatMap(({ test }) => [...test]))).sort();
-    const tables = Object.entries(inRowOrder(plan, byFold)).map(([name, table]) => [
-      name,
-      table && select(table, rows, tested),
-    ]);
-    return scoreRows(plan, tested, Object.fromEntries(tables));
+    const said = mapTables(inRowOrder(plan, byFold), (table) => select(table, plan.dataset.X.rows, tested));
+    return scoreRows(plan, tested, said);
   };
   return {
     score: Number.isNaN(score) ? (together() as number) : score,

@@ -6,8 +6,7 @@ import { readNumbers } from "../input/targets.ts";
 import { isWeight } from "../input/values.ts";
 import { linearForm } from "../prediction/evaluate.ts";
 import { explainFailure } from "../training/failures.ts";
-import { prepareExercise, readExercise, withFunction } from "./exercise.ts";
-import type { TraceOptions } from "./trace.ts";
+import { prepareExercise, readExercise, type TraceOptions, withFunction } from "./exercise.ts";
 
 export interface DualCheck {
   /** Whether every multiplier a is from 0 to C, and Σat = 0, where t is the row's class as ±1. */

@@ -1,19 +1,32 @@
 import { unsupported } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
-import type { MatrixInput } from "../common/types.ts";
+import type { MatrixInput, SVCOptions } from "../common/types.ts";
 import type { TrainingSpec } from "../engine/native.ts";
 import { preparePrediction } from "../engine/predictors.ts";
 import { without } from "../input/options.ts";
-import { filled, rowsWhere } from "../input/rows.ts";
+import { filled, rowsFrom, rowsWhere, selectRows } from "../input/rows.ts";
 import { evaluate } from "../prediction/evaluate.ts";
 import type { ModelData } from "../prediction/model-data.ts";
-import { gatherSupport } from "../prediction/support.ts";
 import { readDataset } from "../training/dataset.ts";
 import type { Dataset } from "../training/estimator.ts";
 import { svc } from "../training/kernel-estimators.ts";
 import { learnUnits, solverData } from "../training/prepare.ts";
 import { readSettings, type Settings } from "../training/settings.ts";
 import { specOf } from "../training/spec.ts";
+
+const FOR_FITS_ALONE = [
+  "probability",
+  "threshold",
+  "reject",
+  "folds",
+  "warmStart",
+  "onProgress",
+  "timeLimitMs",
+  "maxSupportVectors",
+] as const;
+
+/** The options of `SVC.trace` and `checkDual`. @interface */
+export type TraceOptions = Omit<SVCOptions, (typeof FOR_FITS_ALONE)[number]>;
 
 /** A small two-class `SVC` problem, to be followed step by step or marked. */
 export interface Exercise {
@@ -28,18 +41,7 @@ export function readExercise(
   options: unknown,
   mostRows: number,
 ): Exercise {
-  const rules = without(
-    svc.rules,
-    "probability",
-    "threshold",
-    "reject",
-    "folds",
-    "warmStart",
-    "onProgress",
-    "timeLimitMs",
-    "maxSupportVectors",
-  );
-  const settings = readSettings(options, { rules }, owner);
+  const settings = readSettings(options, { rules: without(svc.rules, ...FOR_FITS_ALONE) }, owner);
   const dataset = readDataset(svc, X, y, settings);
   checkLimit(dataset.X.rows, mostRows, `rows for ${owner}`, "Use fewer, or SVC.fit.");
   if (dataset.classes?.length !== 2)
@@ -71,7 +73,6 @@ export async function prepareExercise({ dataset, settings }: Exercise): Promise<
     modelOf(alpha, intercept) {
       const rows = rowsWhere(X.rows, (row) => alpha[row] !== 0);
       const coef = Float64Array.from(rows, (row) => (targets[row] === 1 ? alpha[row] : -alpha[row]));
-      const { support, ...gathered } = gatherSupport([{ support: rows, coef, intercept }], X, X.rows, kernel);
       return {
         kind: "SVC",
         columns: X.columns,
@@ -80,8 +81,9 @@ export async function prepareExercise({ dataset, settings }: Exercise): Promise<
         scaling,
         origin: kernel === "rbf" ? origin : undefined,
         needsDouble: true,
-        training: { rows: X.rows, support },
-        ...gathered,
+        training: { rows: X.rows, support: rows },
+        supportVectors: selectRows(X, kernel === "precomputed" ? [] : rows),
+        machines: [{ support: rowsFrom(0, rows.length), coef, intercept }],
       };
     },
   };

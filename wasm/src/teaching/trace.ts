@@ -1,5 +1,5 @@
 import { limits } from "../common/limits.ts";
-import type { MatrixInput, SVCOptions } from "../common/types.ts";
+import type { MatrixInput } from "../common/types.ts";
 import { compiledModule } from "../engine/compile.ts";
 import { instantiate, nativeFailure } from "../engine/instance.ts";
 import { nextTurn } from "../engine/slices.ts";
@@ -7,12 +7,6 @@ import { linearForm } from "../prediction/evaluate.ts";
 import { explainFailure } from "../training/failures.ts";
 import { train } from "../training/train.ts";
 import { type Exercise, prepareExercise, readExercise, withFunction } from "./exercise.ts";
-
-/** The options of `SVC.trace` and `checkDual`. @interface */
-export type TraceOptions = Omit<
-  SVCOptions,
-  "probability" | "warmStart" | "onProgress" | "timeLimitMs" | "maxSupportVectors"
->;
 
 /** The state after one step of the solver. */
 export interface TraceStep {

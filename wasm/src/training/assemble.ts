@@ -3,9 +3,8 @@ import type { Params } from "../common/types.ts";
 import { BATCH_ENTRIES, type FittedMachine, unpack } from "../engine/batches.ts";
 import type { MachineBatch, Matrix } from "../engine/native.ts";
 import { nextTurn } from "../engine/slices.ts";
-import { planSelection } from "../input/rows.ts";
+import { planSelection, rowsWhere } from "../input/rows.ts";
 import { type Machine, type ModelData, summedWeights } from "../prediction/model-data.ts";
-import { renumberSupport } from "../prediction/support.ts";
 import type { Dataset } from "./estimator.ts";
 import { ruleOption } from "./rules.ts";
 import type { Settings } from "./settings.ts";
@@ -67,6 +66,20 @@ function machineOf(fitted: FittedMachine, { estimator }: Dataset, timedOut: bool
   };
 }
 
+/** The rows that some machines use, ascending, and the machines with their support as places in that list. */
+function renumberSupport(batches: readonly MachineBatch[], rows: number): [Int32Array, MachineBatch[]] {
+  const place = new Int32Array(rows);
+  for (const { support } of batches) for (let s = 0; s < support.length; s++) place[support[s]] = 1;
+  const used = rowsWhere(rows, (row) => place[row] === 1);
+  for (let s = 0; s < used.length; s++) place[used[s]] = s;
+  const renumber = (batch: MachineBatch): MachineBatch => {
+    const support = batch.support.slice();
+    for (let s = 0; s < support.length; s++) support[s] = place[support[s]];
+    return { ...batch, support };
+  };
+  return [used, batches.map(renumber)];
+}
+
 async function selectInTurns(X: Matrix, rows: ArrayLike<number>, fill?: Float64Array): Promise<Matrix> {
   const { selection, copy } = planSelection(X, rows, fill);
   const batch = Math.ceil((BATCH_ENTRIES * rows.length) / (1 + selection.values.length));
@@ -85,7 +98,7 @@ export async function assemble(
   batches: readonly MachineBatch[],
 ): Promise<ModelData> {
   const { estimator, X, classes } = dataset;
-  const { support, machines: renumbered } = renumberSupport(batches, X.rows);
+  const [support, renumbered] = renumberSupport(batches, X.rows);
   const machines: Machine[] = [];
   let [needsDouble, last] = [false, undefined as FittedMachine | undefined];
   for (const batch of renumbered) {
