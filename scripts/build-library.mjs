@@ -40,7 +40,7 @@ const partOf = (id) => {
   return Object.keys(PARTS).find((part) => PARTS[part].test(path));
 };
 
-/** The name and the text of each file. */
+/** The name and the text of each file. Constants stay `const`, so that they are inlined in hot loops. */
 async function bundle(input, { plugins = [], ...output } = {}) {
   const result = await build({
     root,
@@ -54,7 +54,12 @@ async function bundle(input, { plugins = [], ...output } = {}) {
       rolldownOptions: {
         input,
         preserveEntrySignatures: "allow-extension",
-        output: { format: "es", entryFileNames: "[name].js", chunkFileNames: "parts/[name].js", ...output },
+        output: {
+          topLevelVar: false,
+          entryFileNames: "[name].js",
+          chunkFileNames: "parts/[name].js",
+          ...output,
+        },
       },
     },
   });
