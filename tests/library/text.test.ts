@@ -76,14 +76,10 @@ describe("terms", () => {
         .map((word) => (500 * row + word).toString(36))
         .join(" "),
     );
-    expect(
-      (
-        await LinearSVC.fit(
-          texts,
-          range(600).map((row) => row % 2),
-        )
-      ).columns,
-    ).toBe(300_000);
+    const labels = range(600).map((row) => row % 2);
+    const model = await LinearSVC.fit(texts, labels);
+    expect([model.columns, vocabulary(model).join(" ")]).toEqual([300_000, texts.join(" ")]);
+    expect(model.predict(texts)).toEqual(labels);
   });
 });
 
@@ -104,6 +100,17 @@ describe("a fit on strings", () => {
       ];
       expect(vocabulary(direct).toSorted()).toEqual(vocabulary(tabled));
       expectClose(direct.classScores(later.texts).flat(), tabled.classScores(later.texts).flat(), 1e-3);
+    },
+  );
+
+  test.each([undefined, { words: [1, 2], minCount: 2 }])(
+    "gives the same weights whether X overwrites the counts or folds still need them, under %j",
+    async (text) => {
+      const [alone, withFolds] = [
+        await LinearSVC.fit(texts, y, { text }),
+        await LinearSVC.fit(texts, y, { text, probability: true }),
+      ];
+      expect([alone.schema, alone.weightsOf(y[0])]).toEqual([withFolds.schema, withFolds.weightsOf(y[0])]);
     },
   );
 

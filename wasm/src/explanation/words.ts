@@ -42,11 +42,10 @@ function textsOf(X: Input | undefined, name: string): string[] {
 export function byWord({ name, grams: { chars } = {} }: SchemaColumn, X: Input, background?: Input) {
   const [wordsOf, runsOf] = [{ words: [1, 1] as const }, { chars }].map((grams) => {
     let found: string[];
-    const spell = ({ starts, ends, size }: Terms): void => {
-      for (let at = 0; at < size; at++) {
-        const units = new Uint16Array(ends[at] - starts[at] + 1);
-        const term = units.subarray(0, tokeniser.spell(starts[at], ends[at], units, 0));
-        found.push(term.reduce((text, unit) => text + String.fromCharCode(unit), ""));
+    const spell = ({ end }: Terms): void => {
+      for (let term = 0; term < end; term += 4) {
+        found.push("");
+        tokeniser.spell(term, (unit) => (found[found.length - 1] += String.fromCharCode(unit)));
       }
     };
     const tokeniser = new Tokeniser(grams, new Terms(spell));

@@ -7,9 +7,9 @@ import type { TextOptions } from "../common/types.ts";
 import * as v from "../common/validators.ts";
 import type { Rule } from "../input/options.ts";
 import { isCount, isObject } from "../input/values.ts";
-import { Bag, grown, Lexicon, Tally } from "./counts.ts";
-import { type RowWriter, SparseRows } from "./rows.ts";
-import { damped, weigher } from "./weights.ts";
+import { Lexicon } from "./counts.ts";
+import { grown, SparseRows } from "./rows.ts";
+import { damped, weigh } from "./weights.ts";
 import { Terms, Tokeniser } from "./words.ts";
 
 export const TEXT_RULE: Rule = [
@@ -23,7 +23,9 @@ export const TEXT_RULE: Rule = [
 
 /** About a millisecond's worth of characters, entries or terms. */
 const STEP_SIZE = 2 ** 14;
-/** The table of this many different terms takes 800 MB. */
+/** Terms are spelt into a string this many characters at a time. */
+const PIECE = 4096;
+/** The table of this many different terms takes about a gigabyte. */
 const MOST_SEEN = 2 ** 25;
 /** A text has a different word for about this many characters. */
 const TERM_CHARACTERS = 6;
@@ -54,33 +56,26 @@ export function* readCorpus(texts: readonly string[], options: TextOptions = {})
   const runs = characters * lengthsOf(chars);
   checkLimit(runs, limits.values, "runs of characters", FEWER);
 
-  const [lexicon, tally] = [new Lexicon(), new Tally()];
-  let [units, bounds] = [new Uint16Array(), new Int32Array(1)];
-  function learn({ lows, highs, starts, ends }: Terms, at: number): number {
-    const term = lexicon.add(lows[at], highs[at]);
-    bounds = grown(bounds, term + 2);
-    units = grown(units, bounds[term] + ends[at] - starts[at] + 1);
-    bounds[term + 1] = tokeniser.spell(starts[at], ends[at], units, bounds[term]);
-    return term;
+  const [lexicon, units] = [new Lexicon(), Array<number>(PIECE).fill(0)];
+  let [letters, spelt, bounds] = ["", 0, new Int32Array(1)];
+  function put(unit: number): void {
+    units[spelt++ % PIECE] = unit;
+    if (spelt % PIECE) return;
+    checkLimit(spelt, limits.jsonCharacters, "or more characters in the different terms", FEWER);
+    letters += String.fromCharCode.apply(null, units);
   }
-  const found = new Terms((batch) => {
-    lexicon.fetch(batch);
-    for (let at = 0; at < batch.size; at++) {
-      const term = lexicon.find(batch.lows[at], batch.highs[at]);
-      tally.add(term < 0 ? learn(batch, at) : term);
-    }
-  });
-  const tokeniser = new Tokeniser(grams, found);
+  function learn(term: number): void {
+    tokeniser.spell(term, put);
+    bounds = grown(bounds, lexicon.size + 1);
+    bounds[lexicon.size] = spelt;
+  }
+  const tokeniser = new Tokeniser(grams, new Terms((batch) => lexicon.count(batch, learn)));
   const expected = Math.min(limits.values, runs + (characters / TERM_CHARACTERS) * lengthsOf(words));
   const counts = new SparseRows(texts.length, new Float32Array(Math.ceil(expected)));
-  function count(text: string): void {
-    tokeniser.scan(text);
-    const bag = tally.take();
-    for (let at = 0; at < bag.size; at++) counts.put(bag.terms[at], bag.counts[at]);
-    counts.endRow();
-  }
   for (let row = 0, read = 0, paused = 0; row < texts.length; row++) {
-    count(texts[row]);
+    tokeniser.scan(texts[row]);
+    lexicon.take(counts);
+    counts.endRow();
     read += texts[row].length + 1;
     if (read < paused + STEP_SIZE) continue;
     checkLimit(counts.size, limits.values, "or more terms in these texts", FEWER);
@@ -88,19 +83,14 @@ export function* readCorpus(texts: readonly string[], options: TextOptions = {})
     paused = read;
     yield read / (characters + texts.length);
   }
-  checkLimit(bounds[lexicon.size], limits.jsonCharacters, "characters in the different terms", FEWER);
-  let letters = "";
-  for (let at = 0, end = bounds[lexicon.size]; at < end; at += STEP_SIZE) {
-    letters += Reflect.apply(String.fromCharCode, null, units.subarray(at, Math.min(end, at + STEP_SIZE)));
-    yield 1;
-  }
+  letters += String.fromCharCode(...units.slice(0, spelt % PIECE));
   return { grams, minCount, counts, letters, bounds: bounds.subarray(0, lexicon.size + 1) };
 }
 
 export interface Vocabulary {
   readonly schema: Required<Pick<SchemaColumn, "terms" | "idf" | "grams">>;
   /** Weighs one of the corpus's texts. */
-  write(text: number, out: RowWriter): void;
+  write(text: number, out: SparseRows): void;
 }
 
 /** For each term, how many of the texts that count have it, or with `byWeight` their weight. */
@@ -142,24 +132,32 @@ export function* learnVocabulary(
   let [least, ties] = [Math.max(minCount, spectrum.length - 1), most];
   while (least > minCount && spectrum[least] < ties) ties -= spectrum[least--];
 
-  const [terms, idf, columnOf] = [[] as string[], [] as number[], new Int32Array(holders.length).fill(-1)];
+  const eligible = spectrum.subarray(least).reduce((sum, terms) => sum + terms, 0);
+  const size = Math.min(most, eligible);
+  // Begun with null, `idf` holds references, and equal values are one object. Freezing plain numbers boxes each.
+  const [terms, idf, known] = [Array<string>(size), Array(size).fill(null), new Map<number, number>()];
+  const [columnOf, factors] = [new Int32Array(holders.length).fill(-1), new Float64Array(size)];
+  let column = 0;
   function keep(from: number, to: number): void {
     for (let term = from; term < to; term++) {
       if (holders[term] < least || (holders[term] === least && ties-- <= 0)) continue;
-      columnOf[term] = terms.push(letters.slice(bounds[term], bounds[term + 1])) - 1;
-      idf.push(damped((1 + total) / (1 + frequency[term])));
+      const often = frequency[term];
+      if (!known.has(often)) known.set(often, damped((1 + total) / (1 + often)));
+      terms[column] = letters.slice(bounds[term], bounds[term + 1]);
+      factors[column] = idf[column] = known.get(often) as number;
+      columnOf[term] = column++;
     }
   }
   for (let from = 0; from < holders.length; from += STEP_SIZE) {
     keep(from, Math.min(holders.length, from + STEP_SIZE));
     yield 0;
   }
-  const [{ indptr, indices, data }, bag, weigh] = [counts, new Bag(), weigher(new Float64Array(idf))];
-  function write(text: number, out: RowWriter): void {
-    bag.size = 0;
+  const { indptr, indices, data } = counts;
+  function write(text: number, out: SparseRows): void {
+    const from = out.size;
     for (let at = indptr[text], end = indptr[text + 1]; at < end; at++)
-      if (columnOf[indices[at]] >= 0) bag.add(columnOf[indices[at]], data[at]);
-    weigh(bag, out);
+      if (columnOf[indices[at]] >= 0) out.put(columnOf[indices[at]], data[at]);
+    weigh(out, from, factors);
   }
   return { schema: { terms, idf, grams }, write };
 }

@@ -1,124 +1,90 @@
 /** Counting terms in typed arrays. */
+import { grown, type RowWriter } from "./rows.ts";
 import type { Terms } from "./words.ts";
 
-/** Room for `length` numbers, which starts with those of `array`. */
-export function grown<List extends Uint16Array | Int32Array | Float32Array | Float64Array>(
-  array: List,
-  length: number,
-): List {
-  if (length <= array.length) return array;
-  const larger = new (array.constructor as new (length: number) => List)(Math.ceil(1.5 * length));
-  larger.set(array);
-  return larger;
-}
+const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 
-/** A slot holds both hashes, and then the term's number plus one. */
-const SLOT = 3;
-
-/** Numbers terms by their hashes, in a table with open addressing that is at most half full. */
+/** Numbers terms by their hashes, and counts those of one text. */
 export class Lexicon {
   size = 0;
-  #shift: number;
-  #slots: Int32Array;
-  /** Keeps `fetch` from being optimised away. */
+  /** Keeps the loads that only fetch from being optimised away. */
   fetched = 0;
+  /** Open addressing, at most half full. A slot's low bits are a term's number plus one, and the rest are of its hash. */
+  private slots = new Int32Array();
+  /** Three numbers for each term: its two hashes, and its count. */
+  private records = new Int32Array();
+  /** A bit marks each term that occurs, and another each 32 of those, so they need no sorting. */
+  private bits = new Int32Array();
+  private blocks = new Int32Array();
 
-  constructor(expected = 0) {
-    this.#shift = Math.clz32(expected + 7) - 1;
-    this.#slots = new Int32Array(SLOT << (32 - this.#shift));
-  }
-
-  /** Brings the slots of some terms into the processor's cache. With no branch, their loads overlap. */
-  fetch({ lows, size }: Terms): void {
-    const slots = this.#slots;
-    let fetched = 0;
-    for (let at = 0; at < size; at++) fetched |= slots[SLOT * (lows[at] >>> this.#shift) + 2];
-    this.fetched = fetched;
-  }
-
-  /** −1 for a term that it does not have. */
-  find(low: number, high: number): number {
-    return this.#slots[this.#slotOf(low, high) + 2] - 1;
+  /** Makes room for this many terms in all. */
+  reserve(size: number): void {
+    if (2 * size < this.slots.length) return;
+    const room = 2 ** (32 - Math.clz32(size | 1023));
+    // A fresh page that is read before it is written faults twice.
+    this.slots = new Int32Array(2 * room).fill(0);
+    this.records = grown(this.records, 3 * room);
+    this.bits = grown(this.bits, room >> 5);
+    this.blocks = grown(this.blocks, room >> 10);
+    const { records, size: known } = this;
+    this.size = 0;
+    for (let at = 0; at < 3 * known; at += 3) this.add(records[at], records[at + 1]);
   }
 
   /** Gives a term the next number. */
   add(low: number, high: number): number {
-    if (2 * SLOT * ++this.size > this.#slots.length) this.#grow();
-    this.#put(low, high, this.size);
-    return this.size - 1;
+    const term = this.size++;
+    this.slots[this.#slotOf(low, high)] = (high & -this.slots.length) | this.size;
+    this.records[3 * term] = low;
+    this.records[3 * term + 1] = high;
+    return term;
   }
 
-  #grow(): void {
-    const old = this.#slots;
-    this.#slots = new Int32Array(2 * old.length);
-    this.#shift--;
-    for (let at = 0; at < old.length; at += SLOT)
-      if (old[at + 2]) this.#put(old[at], old[at + 1], old[at + 2]);
+  /** Counts the terms that it has. With `onNew`, it adds the others, and says where each is in the batch. */
+  count({ numbers, end }: Terms, onNew?: (at: number) => void): void {
+    if (onNew) this.reserve(this.size + (end >> 2));
+    const { slots, records, bits, blocks } = this;
+    const mask = slots.length - 1;
+    // With no branch, these loads overlap, and bring the slots into the processor's cache.
+    let fetched = 0;
+    for (let at = 0; at < end; at += 4) fetched |= slots[numbers[at] >>> Math.clz32(mask)];
+    this.fetched = fetched;
+    for (let at = 0; at < end; at += 4) {
+      let term = (slots[this.#slotOf(numbers[at], numbers[at + 1])] & mask) - 1;
+      if (term < 0) {
+        if (!onNew) continue;
+        term = this.add(numbers[at], numbers[at + 1]);
+        onNew(at);
+      }
+      records[3 * term + 2]++;
+      bits[term >> 5] |= 1 << term;
+      blocks[term >> 10] |= 1 << (term >> 5);
+    }
   }
 
-  #put(low: number, high: number, entry: number): void {
-    const at = this.#slotOf(low, high);
-    this.#slots[at] = low;
-    this.#slots[at + 1] = high;
-    this.#slots[at + 2] = entry;
+  /** Puts each term that has been counted, with its count, and starts again from 0. */
+  take(out: RowWriter): void {
+    const { records, bits, blocks } = this;
+    for (let block = 0; block <= this.size >> 10; blocks[block++] = 0)
+      for (let some = blocks[block]; some; some &= some - 1) {
+        const at = 32 * block + lowestBit(some);
+        for (let own = bits[at]; own; own &= own - 1) {
+          const term = 32 * at + lowestBit(own);
+          out.put(term, records[3 * term + 2]);
+          records[3 * term + 2] = 0;
+        }
+        bits[at] = 0;
+      }
   }
 
   #slotOf(low: number, high: number): number {
-    const slots = this.#slots;
-    let at = SLOT * (low >>> this.#shift);
-    while (slots[at + 2] && (slots[at] !== low || slots[at + 1] !== high))
-      at = at + SLOT < slots.length ? at + SLOT : 0;
-    return at;
-  }
-}
-
-/** Some terms, ascending, and how often each occurs. Only the first `size` count. */
-export class Bag {
-  terms = new Int32Array(64);
-  counts = new Int32Array(64);
-  size = 0;
-
-  add(term: number, count: number): void {
-    if (this.size === this.terms.length) {
-      this.terms = grown(this.terms, this.size + 1);
-      this.counts = grown(this.counts, this.size + 1);
+    const { slots, records } = this;
+    const mask = slots.length - 1;
+    for (let slot = low >>> Math.clz32(mask); ; slot = (slot + 1) & mask) {
+      const entry = slots[slot];
+      const at = 3 * (entry & mask) - 3;
+      if (!entry || (!((entry ^ high) & ~mask) && records[at] === low && records[at + 1] === high))
+        return slot;
     }
-    this.terms[this.size] = term;
-    this.counts[this.size++] = count;
-  }
-}
-
-const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
-
-/** Counts the terms of one text. A bit marks each term that occurs, and another each 32 of those, so they need no sorting. */
-export class Tally {
-  #counts = new Int32Array(1024);
-  #bits = new Int32Array(32);
-  #blocks = new Int32Array(1);
-  readonly #bag = new Bag();
-
-  add(term: number): void {
-    if (term >= this.#counts.length) {
-      this.#counts = grown(this.#counts, term + 1);
-      this.#bits = grown(this.#bits, (this.#counts.length >> 5) + 1);
-      this.#blocks = grown(this.#blocks, (this.#counts.length >> 10) + 1);
-    }
-    this.#counts[term]++;
-    this.#bits[term >> 5] |= 1 << term;
-    this.#blocks[term >> 10] |= 1 << (term >> 5);
-  }
-
-  /** Empties the tally into a bag, which the next call overwrites. */
-  take(): Bag {
-    const [counts, bits, blocks, bag] = [this.#counts, this.#bits, this.#blocks, this.#bag];
-    bag.size = 0;
-    for (let block = 0; block < blocks.length; block++)
-      for (; blocks[block]; blocks[block] &= blocks[block] - 1)
-        for (const at = 32 * block + lowestBit(blocks[block]); bits[at]; bits[at] &= bits[at] - 1) {
-          const term = 32 * at + lowestBit(bits[at]);
-          bag.add(term, counts[term]);
-          counts[term] = 0;
-        }
-    return bag;
   }
 }

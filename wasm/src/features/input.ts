@@ -108,7 +108,7 @@ export function openFeatures(
   for (const own of values) for (const value of own) size += (value as string)?.length ?? 0;
   let entries = 0;
   const read: MatrixSource["read"] = (from, to, room) => {
-    const chunk = sparseRows(encoders, rowsFrom(from, to), Math.ceil(1.25 * entries));
+    const chunk = sparseRows(encoders, rowsFrom(from, to), room(Math.ceil(1.25 * entries)) as Float64Array);
     entries = chunk.data.length;
     return openMatrix(chunk, fill).read(0, to - from, room);
   };

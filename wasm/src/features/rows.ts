@@ -1,5 +1,13 @@
 import { type SchemaColumn, widthOf } from "../common/schema.ts";
-import { grown } from "./counts.ts";
+import type { Floats } from "../engine/native.ts";
+
+/** Room for `length` numbers, which starts with those of `array`. What is never written takes no memory. */
+export function grown<List extends Uint16Array | Int32Array | Floats>(array: List, length: number): List {
+  if (length <= array.length) return array;
+  const larger = new (array.constructor as new (length: number) => List)(2 * length);
+  larger.set(array);
+  return larger;
+}
 
 export interface RowWriter {
   /** Sets one of a feature's own columns of `X`. They are set in ascending order, and the others are 0. */
@@ -10,21 +18,20 @@ export interface RowWriter {
 export type Encoder = { readonly schema: SchemaColumn; write(row: number, out: RowWriter): void };
 
 /** Compressed sparse rows, written an entry at a time. */
-export class SparseRows<Values extends Float32Array | Float64Array> {
+export class SparseRows<Values extends Floats = Floats> {
   readonly indptr: Int32Array;
-  indices: Int32Array;
   size = 0;
   /** Is added to the columns that are put. */
   offset = 0;
   #ended = 0;
 
-  /** `data` is the first room for the values. */
+  /** `data` and `indices` are the first room for the entries. */
   constructor(
     rows: number,
     public data: Values,
+    public indices: Int32Array = new Int32Array(data.length),
   ) {
     this.indptr = new Int32Array(rows + 1);
-    this.indices = new Int32Array(data.length);
   }
 
   put(column: number, value: number): void {
@@ -50,8 +57,12 @@ export class SparseRows<Values extends Float32Array | Float64Array> {
 }
 
 /** `room` is for about as many entries as they will have. */
-export function sparseRows(encoders: readonly Encoder[], rows: ArrayLike<number>, room = rows.length) {
-  const written = new SparseRows(rows.length, new Float64Array(room));
+export function sparseRows(
+  encoders: readonly Encoder[],
+  rows: ArrayLike<number>,
+  room: Float64Array = new Float64Array(rows.length),
+) {
+  const written = new SparseRows(rows.length, room);
   const widths = encoders.map(({ schema }) => widthOf(schema));
   for (let r = 0; r < rows.length; r++) {
     written.offset = 0;

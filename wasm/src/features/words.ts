@@ -3,15 +3,23 @@
  * alone, so every engine finds the same ones. A term is a stretch of an array, and is known by its hash.
  */
 import type { Grams } from "../common/schema.ts";
+import { grown } from "./rows.ts";
 
-const [BREAK, LETTER, UNSPACED, SYMBOL, HALF_FLAG, MARK] = [1, 2, 3, 4, 5, 6];
-const [SPACE, APOSTROPHE, JOINER] = [32, 39, 0x200d];
+const BREAK = 1;
+const MARK = 2;
+const LETTER = 3;
+const UNSPACED = 4;
+const SYMBOL = 5;
+const HALF_FLAG = 6;
+const SPACE = 32;
+const APOSTROPHE = 39;
+const JOINER = 0x200d;
 /** What a run of characters starts with, and no word does. */
 const RUN_SIGN = 35;
 
 /** The first that matches is a character's kind. The ranges hold what only newer engines know of. */
 const KINDS: readonly [RegExp, number][] = [
-  [/\u200d|[\p{M}\u{e0020}-\u{e007f}]/u, MARK],
+  [/\u200d|[\p{M}\p{Cs}\u{e0020}-\u{e007f}]/u, MARK],
   [/\p{RI}/u, HALF_FLAG],
   [/(?!\ufffd)[\p{So}\p{Sc}\u{1f000}-\u{1faff}]/u, SYMBOL],
   [
@@ -21,15 +29,14 @@ const KINDS: readonly [RegExp, number][] = [
   [/[\p{L}\p{N}]/u, LETTER],
 ];
 
-/** Each character's kind, or 0 until it is first met. */
+/** Each character's kind, or 0 until it is first met. A surrogate pair's first half stays 0, and its second is a mark. */
 let knownKinds: Uint8Array | undefined;
 
-function learnKind(kinds: Uint8Array, code: number): number {
-  kinds[code] = KINDS.find(([pattern]) => pattern.test(String.fromCodePoint(code)))?.[1] ?? BREAK;
+function learnKind(kinds: Uint8Array, text: string, at: number): number {
+  const code = text.codePointAt(at) ?? 0;
+  kinds[code] ||= KINDS.find(([pattern]) => pattern.test(String.fromCodePoint(code)))?.[1] ?? BREAK;
   return kinds[code];
 }
-
-const kindOf = (kinds: Uint8Array, code: number): number => kinds[code] || learnKind(kinds, code);
 
 /** What is not seen, and skin tones. The tags that spell a flag stay. */
 const UNSEEN = /(?![\u200d\u{e0020}-\u{e007f}])[\p{DI}\p{EMod}]/gu;
@@ -60,22 +67,20 @@ const SEED = 0x2545f491;
 const BATCH = 256;
 
 export class Terms {
-  /** For each term: its two hashes, and where it starts and ends for `spell`. */
-  readonly lows = new Int32Array(BATCH);
-  readonly highs = new Int32Array(BATCH);
-  readonly starts = new Int32Array(BATCH);
-  readonly ends = new Int32Array(BATCH);
-  size = 0;
+  /** Four numbers for each term: its two hashes, and where it starts and ends for `spell`. */
+  readonly numbers = new Int32Array(4 * BATCH);
+  end = 0;
 
   constructor(private readonly visit: (terms: Terms) => void) {}
 
-  add(low: number, high: number, start: number, end: number): void {
-    const at = this.size++;
-    this.lows[at] = low;
-    this.highs[at] = high;
-    this.starts[at] = start;
-    this.ends[at] = end;
-    if (this.size === BATCH) this.flush();
+  add(low: number, high: number, from: number, to: number): void {
+    const { numbers, end } = this;
+    numbers[end] = low;
+    numbers[end + 1] = high;
+    numbers[end + 2] = from;
+    numbers[end + 3] = to;
+    this.end = end + 4;
+    if (this.end === numbers.length) this.flush();
   }
 
   addSpelt(term: string): void {
@@ -90,14 +95,15 @@ export class Terms {
 
   flush(): void {
     this.visit(this);
-    this.size = 0;
+    this.end = 0;
   }
 }
 
 export class Tokeniser {
+  /** The words, each followed by a space, except between two characters of a script that has none. */
   #units = new Uint16Array();
-  /** Where each word ends. A space follows it, except between two characters of a script that has none. */
-  #ends = new Int32Array();
+  /** Three numbers for each word: its two hashes, and where it ends. */
+  #words = new Int32Array();
   #inRuns = false;
 
   constructor(
@@ -106,79 +112,88 @@ export class Tokeniser {
   ) {}
 
   scan(text: string): void {
-    const [folded, { words, chars }] = [fold(text), this.grams];
-    if (this.#ends.length < folded.length + 2) {
-      this.#ends = new Int32Array(2 * folded.length + 2);
-      this.#units = new Uint16Array(this.#ends.length * 2);
-    }
+    const folded = fold(text);
+    const { words, chars } = this.grams;
+    this.#units = grown(this.#units, 2 * folded.length + 3);
+    this.#words = grown(this.#words, 3 * folded.length);
     this.#inRuns = false;
     if (words) this.#visitWords(this.#splitWords(folded), words[0], words[1]);
-    this.terms.flush();
     this.#inRuns = true;
     if (chars) this.#visitRuns(` ${folded} `.replace(/\s+/g, " "), chars[0], chars[1]);
-    this.terms.flush();
   }
 
-  /** Writes a term that is being visited, in up to `to` − `from` + 1 units from `at`, and gives its end. */
-  spell(from: number, to: number, letters: Uint16Array, at: number): number {
-    let end = at;
-    if (this.#inRuns) letters[end++] = RUN_SIGN;
-    for (let unit = from; unit < to; unit++) letters[end++] = this.#units[unit];
+  /** Gives each unit of a term that is being visited, whose numbers start at `term`. */
+  spell(term: number, put: (unit: number) => void): void {
+    const { numbers } = this.terms;
+    if (this.#inRuns) put(RUN_SIGN);
+    for (let at = numbers[term + 2]; at < numbers[term + 3]; at++) put(this.#units[at]);
+  }
+
+  /** Writes the words out, and gives the end of their numbers. */
+  #splitWords(text: string): number {
+    knownKinds ??= new Uint8Array(0x110000);
+    const kinds = knownKinds;
+    const units = this.#units;
+    const words = this.#words;
+    const { length } = text;
+    let size = 0;
+    let end = 0;
+    for (let at = 0; at < length; ) {
+      let unit = text.charCodeAt(at);
+      let open = kinds[unit] || learnKind(kinds, text, at);
+      if (open <= MARK) {
+        at++;
+        continue;
+      }
+      let low = SEED;
+      let high = SEED;
+      let kind: number;
+      for (;;) {
+        // Most characters only go on with a word. With no call in it, this loop is compiled much tighter.
+        do {
+          units[size++] = unit;
+          low = mixLow(low, unit);
+          high = mixHigh(high, unit);
+          unit = ++at < length ? text.charCodeAt(at) : SPACE;
+          kind = kinds[unit];
+        } while (kind === LETTER && open === LETTER);
+        kind ||= learnKind(kinds, text, at);
+        if (kind === LETTER && open === LETTER) continue;
+        if (unit === APOSTROPHE && open === LETTER && learnKind(kinds, text, at + 1) === LETTER) continue;
+        if (kind === HALF_FLAG && open === HALF_FLAG) open = SYMBOL;
+        else if (kind === open ? units[size - 1] !== JOINER : kind !== MARK) break;
+      }
+      words[end++] = low;
+      words[end++] = high;
+      words[end++] = size;
+      if (open !== UNSPACED || kind !== UNSPACED) units[size++] = SPACE;
+      if (kind === BREAK) at++;
+    }
     return end;
   }
 
-  /** Writes the words out, and counts them. */
-  #splitWords(text: string): number {
-    const [units, ends] = [this.#units, this.#ends];
-    knownKinds ??= new Uint8Array(0x110000);
-    const kinds = knownKinds;
-    let size = 0;
-    let count = 0;
-    let open = BREAK;
-    for (let at = 0; at < text.length; at++) {
-      const code = text.codePointAt(at) as number;
-      let kind = kindOf(kinds, code);
-      if (code === APOSTROPHE && open === LETTER && kindOf(kinds, text.codePointAt(at + 1) ?? 0) === LETTER)
-        kind = LETTER;
-      const goesOn =
-        kind === open ? kind === LETTER || kind === HALF_FLAG || units[size - 1] === JOINER : kind === MARK;
-      if (!goesOn) {
-        if (open !== BREAK) {
-          ends[count++] = size;
-          if (open !== UNSPACED || kind !== UNSPACED) units[size++] = SPACE;
-        }
-        open = kind;
-      } else if (kind === HALF_FLAG) open = SYMBOL;
-      if (open !== BREAK) {
-        units[size++] = text.charCodeAt(at);
-        if (code > 0xffff) units[size++] = text.charCodeAt(at + 1);
-      }
-      if (code > 0xffff) at++;
-      // Most characters only go on with a word.
-      if (open === LETTER)
-        while (at + 1 < text.length && kinds[text.charCodeAt(at + 1)] === LETTER)
-          units[size++] = text.charCodeAt(++at);
-    }
-    if (open !== BREAK) ends[count++] = size;
-    units[size] = SPACE;
-    return count;
-  }
-
   /** Without spaces, a pair of characters is a word too. */
-  #visitWords(count: number, least: number, most: number): void {
-    const [units, ends] = [this.#units, this.#ends];
-    for (let first = 0, from = 0; first < count; first++) {
-      const isPaired = units[ends[first]] !== SPACE;
-      const last = Math.min(count, first + (isPaired && most < 2 ? 2 : most));
-      for (let word = first, at = from, low = SEED, high = SEED; word < last; word++) {
-        for (const end = ends[word]; at < end; at++) {
+  #visitWords(end: number, least: number, most: number): void {
+    const { terms } = this;
+    const units = this.#units;
+    const words = this.#words;
+    for (let first = 0, from = 0; first < end; first += 3) {
+      let low = words[first];
+      let high = words[first + 1];
+      let at = words[first + 2];
+      const isPaired = units[at] !== SPACE;
+      if (least === 1) terms.add(low, high, from, at);
+      const last = Math.min(end, first + 3 * (isPaired && most < 2 ? 2 : most));
+      for (let length = 2, word = first + 3; word < last; length++, word += 3) {
+        for (const to = words[word + 2]; at < to; at++) {
           low = mixLow(low, units[at]);
           high = mixHigh(high, units[at]);
         }
-        if (word - first + 1 >= least) this.terms.add(low, high, from, at);
+        if (length >= least) terms.add(low, high, from, at);
       }
-      from = ends[first] + (isPaired ? 0 : 1);
+      from = words[first + 2] + (isPaired ? 0 : 1);
     }
+    terms.flush();
   }
 
   /** A run may start or end with a space, but has none inside. */
@@ -199,5 +214,6 @@ export class Tokeniser {
         if (unit === SPACE && at > from + 1) break;
       }
     }
+    this.terms.flush();
   }
 }

@@ -1,7 +1,7 @@
 import { isLinear } from "../common/kinds.ts";
 import type { Params } from "../common/types.ts";
 import { BATCH_ENTRIES, type FittedMachine, unpack } from "../engine/batches.ts";
-import type { MachineBatch, Matrix } from "../engine/native.ts";
+import type { Floats, MachineBatch, Matrix } from "../engine/native.ts";
 import { nextTurn } from "../engine/slices.ts";
 import { planSelection, rowsWhere } from "../input/rows.ts";
 import { type Machine, type ModelData, summedWeights } from "../prediction/model-data.ts";
@@ -44,11 +44,15 @@ function paramsOf(
   };
 }
 
+/** JSON has no −0, and a saved model must be the same to the bit. */
+function dropSignOfZero(weights: Floats): void {
+  for (let column = 0; column < weights.length; column++) weights[column] += 0;
+}
+
 function machineOf(fitted: FittedMachine, { estimator }: Dataset, timedOut: boolean): Machine {
   const { support, coef, weights, normSquared } = fitted;
   const { status, iterations, violation, dualObjective, primalObjective } = fitted;
-  // JSON has no −0, and a saved model must be the same to the bit.
-  if (weights) for (let column = 0; column < weights.length; column++) weights[column] += 0;
+  if (weights) dropSignOfZero(weights);
   return {
     support,
     coef,

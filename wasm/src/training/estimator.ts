@@ -24,8 +24,13 @@ export interface DataScale {
 /** Strings in place of X. */
 export interface Texts {
   readonly strings: readonly string[];
-  /** The dataset with its X and `schema`, by a vocabulary of the rows that have weight. */
-  encode(dataset: Dataset, settings: Settings, onShare?: (share: number) => void): Promise<Dataset>;
+  /** The dataset with its X and `schema`, by a vocabulary of the rows that have weight. At the last use, X overwrites the counts. */
+  encode(
+    dataset: Dataset,
+    settings: Settings,
+    onShare?: (share: number) => void,
+    isLastUse?: boolean,
+  ): Promise<Dataset>;
   /** An earlier model, over the terms of this schema. */
   startFrom(earlier: ModelData, schema: Schema): ModelData;
   /** The model without the terms that have no weight. */

@@ -19,7 +19,7 @@ const MOST_TERMS = 1_000_000;
 /** Splitting the texts is about this share of encoding them. */
 const SPLITTING = 0.6;
 
-function* weighAll(corpus: Corpus, dataset: Dataset): Steps<Dataset> {
+function* weighAll(corpus: Corpus, dataset: Dataset, inPlace?: boolean): Steps<Dataset> {
   const { rows } = dataset.X;
   const most = Math.min(MOST_TERMS, Math.floor(limits.values / (dataset.classes?.length ?? 1)));
   const { schema: column, write } = yield* learnVocabulary(corpus, dataset.sampleWeight, most);
@@ -31,7 +31,12 @@ function* weighAll(corpus: Corpus, dataset: Dataset): Steps<Dataset> {
       remedy,
     });
   }
-  const written = new SparseRows(rows, new Float32Array(corpus.counts.size));
+  const { data, indices, size } = corpus.counts;
+  const written = new SparseRows(
+    rows,
+    inPlace ? data : new Float32Array(size),
+    inPlace ? indices : undefined,
+  );
   for (let row = 0; row < rows; row++) {
     write(row, written);
     written.endRow();
@@ -94,19 +99,15 @@ export function textsOf(strings: readonly string[], settings: Settings): Texts {
     if (settings.given.includes(option))
       throw invalidOption(option, `${option} does not apply to an X of strings.`);
   const corpora = new Map<string, Corpus>();
-  async function encode(
-    dataset: Dataset,
-    { text, signal }: Settings,
-    onShare?: (share: number) => void,
-  ): Promise<Dataset> {
+  const encode: Texts["encode"] = async (dataset, { text, signal }, onShare, isLastUse) => {
     const stage = (start: number, end: number) => (share: number) => {
       signal?.throwIfAborted();
       onShare?.(start + (end - start) * share);
     };
     const key = JSON.stringify(text ?? {});
     const corpus = corpora.get(key) ?? (await inTurns(readCorpus(strings, text), stage(0, SPLITTING)));
-    corpora.set(key, corpus);
-    return inTurns(weighAll(corpus, dataset), stage(SPLITTING, 1));
-  }
+    if (!isLastUse) corpora.set(key, corpus);
+    return inTurns(weighAll(corpus, dataset, isLastUse), stage(SPLITTING, 1));
+  };
   return { strings, encode, startFrom, withoutUnused };
 }

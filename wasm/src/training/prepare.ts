@@ -22,8 +22,8 @@ export const leaveOut = (dataset: Dataset, fold: Fold): Dataset => ({
 });
 
 /** The dataset with its X, which texts get by the vocabulary of the rows that have weight. */
-export const encoded = (dataset: Dataset, settings: Settings, onShare?: (share: number) => void) =>
-  dataset.texts?.encode(dataset, settings, onShare) ?? dataset;
+export const encoded = (dataset: Dataset, settings: Settings) =>
+  dataset.texts?.encode(dataset, settings) ?? dataset;
 
 /** What a fit with a built-in kernel would learn before it starts, such as `fill`, `scaling` and `gamma`. */
 export async function learnUnits(dataset: Dataset, settings: Settings): Promise<FitResult> {

@@ -72,6 +72,7 @@ export async function trainPath(
   given: Dataset,
   path: readonly Settings[],
   listener: PathListener,
+  isLastUse = false,
 ): Promise<void> {
   const [settings, spec, { texts }] = [path[0], specOf(given, path), given];
   settings.signal?.throwIfAborted();
@@ -87,7 +88,9 @@ export async function trainPath(
   );
   const reportEncoding = (fraction: number) =>
     report(apart.length + 1, { fraction, iterations: 0, violation: 0 });
-  const dataset = await encoded(given, settings, reportEncoding);
+  const dataset = texts
+    ? await texts.encode(given, settings, reportEncoding, isLastUse && !apart.length)
+    : given;
   if (texts) reportEncoding(1);
   const warmStart = readWarmStart(dataset, spec, settings.warmStart);
   const { data, scaling, fill } = await solverData(dataset, settings);
@@ -166,12 +169,12 @@ export async function trainPath(
   }
 }
 
-/** Fits one model. */
+/** Fits one model, which is the last use of any texts. */
 export function train(dataset: Dataset, settings: Settings): Promise<ModelData> {
   return new Promise((resolve, reject) => {
     const onFailure = (_: number, error: SvmError): never => {
       throw error;
     };
-    trainPath(dataset, [settings], { onFailure, onModel: (_, model) => resolve(model) }).catch(reject);
+    trainPath(dataset, [settings], { onFailure, onModel: (_, model) => resolve(model) }, true).catch(reject);
   });
 }
