@@ -36,6 +36,19 @@ for (const [colorScheme, width] of [
   });
 }
 
+test("the contents name every step, tick those that are done, and lead to them", async ({ page }) => {
+  await page.addInitScript(() => localStorage.setItem("widemargin:lesson:1", "width"));
+  await page.goto("./lesson/#loss");
+  await calm(page);
+  await expect(page.locator("#loss h2")).toBeInViewport();
+  const contents = page.getByRole("navigation", { name: "Steps" });
+  const titles = await page.locator(".step h2").allTextContents();
+  await expect(contents.getByRole("link")).toHaveText(titles.map((title) => title.replace(/^\d+ /, "")));
+  await contents.getByRole("link", { name: "done" }).click();
+  await expect(page.locator("#width h2")).toBeInViewport();
+  await expect(page.locator("#width .task")).toContainText(/Try it\s+Done\s+Drag a plain point/);
+});
+
 test("no figure has slack before the lesson has explained it", async ({ page }) => {
   await page.goto("./lesson/");
   await calm(page);

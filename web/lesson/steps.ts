@@ -1,42 +1,46 @@
 import { html, render } from "lit";
 import { WideMargin } from "../src/element/wide-margin.ts";
-import { fromAttributes, settingOf } from "../src/settings/attributes.ts";
+import { attributesOn } from "../src/settings/attributes.ts";
 import type { Progress } from "./progress.ts";
 import { Task } from "./task.ts";
 
-/** A live region speaks whenever it is written to. */
-function say(region: Element, text: string): void {
-  if (region.textContent !== text) region.textContent = text;
+/** What the page says of a step. `share` and `reason` tell how far the reader has got with its task. */
+function stepOf(section: Element) {
+  const box = section.querySelector(".task") as HTMLElement;
+  const title = section.querySelector("h2")?.lastChild?.textContent;
+  const element = section.querySelector("wide-margin");
+  return { id: section.id, title, element, box, wording: [...box.childNodes], share: "", reason: "" };
 }
 
-/** Gives each step its tick, and a button that takes its figure and its tick back to the start. */
+const renderTask = ({ wording, share, reason }: ReturnType<typeof stepOf>, isDone: boolean) =>
+  html`<b>Try it</b>
+    <span class="done" role="status">${isDone ? "Done" : ""}</span><span class="share" role="status">${share}</span>
+    <p>${wording}</p>
+    <span class="reason" role="status">${reason}</span>`;
+
+/** Lists the steps, and gives each its tick, and a button that takes its figure and its tick back to the start. */
 export function mountSteps(progress: Progress): void {
-  const steps = [...document.querySelectorAll(".step")];
+  const steps = Array.from(document.querySelectorAll(".step"), stepOf);
   let done = new Set<string>();
   /** Another tab may have changed the ticks. */
   const show = () => {
     done = new Set(progress.read() ?? done);
-    for (const { id } of steps) {
-      const status = document.querySelector(`#${id} .done`) as Element;
-      say(status, done.has(id) ? "Done" : "");
-      document.querySelector(`nav [href="#${id}"]`)?.classList.toggle("ticked", done.has(id));
-    }
+    const links = steps.map(
+      ({ id, title }) => html`<li><a href="#${id}" class=${done.has(id) ? "ticked" : ""}>${title}</a></li>`,
+    );
+    render(links, document.querySelector("#contents") as HTMLElement);
+    for (const step of steps) render(renderTask(step, done.has(step.id)), step.box);
   };
   show();
   addEventListener("storage", show);
 
   for (const step of steps) {
-    const element = step.querySelector("wide-margin");
+    const { element } = step;
     if (!(element instanceof WideMargin)) continue;
-    const [share, reason] = ["share", "reason"].map((className) =>
-      Object.assign(document.createElement("span"), { className, role: "status" }),
-    );
-    step.querySelector(".done")?.after(share);
-    step.querySelector(".task")?.append(reason);
     const tick = (reached: boolean) => {
       show();
       done[reached ? "add" : "delete"](step.id);
-      share.textContent = reason.textContent = "";
+      step.share = step.reason = "";
       progress.write(
         steps.map(({ id }) => id).filter((id) => done.has(id)),
         steps.length,
@@ -44,15 +48,14 @@ export function mountSteps(progress: Progress): void {
       show();
     };
 
-    const task = new Task(step.id, element, (count, parts, why) => {
+    const task = new Task(step.id, element, (count, parts, reason) => {
       if (count === parts) return tick(true);
       if (done.has(step.id)) return;
-      say(share, count > 0 ? `${count} of ${parts} parts` : "");
-      say(reason, why);
+      Object.assign(step, { share: count > 0 ? `${count} of ${parts} parts` : "", reason });
+      show();
     });
     const restart = () => {
-      const given = [...element.attributes].filter(({ name }) => settingOf.has(name));
-      element.figure.load(fromAttributes(Object.fromEntries(given.map(({ name, value }) => [name, value]))));
+      element.load(attributesOn(element));
       task.restart();
       tick(false);
     };

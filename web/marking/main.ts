@@ -38,7 +38,7 @@ function renderGrades(grades: readonly Grade[]) {
       ${rows.map((row, r) => html`<tr class=${grades[r].flags.length > 0 ? "flagged" : ""}>${shown.map((k) => html`<td class=${names[k]}>${row[k]}</td>`)}</tr>`)}
     </tbody>
   </table>`;
-  return html`<div class="row totals">
+  return html`<div class="row apart totals">
       <p role="status">${marked.length} of ${formatCount(grades.length, "answer")} marked${average}. ${flagged} flagged.</p>
       <button class="primary" @click=${save}>Download the CSV</button>
     </div>

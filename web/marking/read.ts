@@ -1,7 +1,7 @@
 // Finds a problem and answers in text as teachers get it: pasted, or exported by a course site.
 import { strFromU8, unzipSync } from "fflate";
 import { ANSWER_END, ANSWER_START } from "../src/homework/answer.ts";
-import { fromAttributes, type Reading, settingOf } from "../src/settings/attributes.ts";
+import { attributesOn, fromAttributes, type Reading } from "../src/settings/attributes.ts";
 import { fromFragment } from "../src/settings/link.ts";
 import { linkIn, unwrap, withoutStop, withTargets } from "./tidy.ts";
 
@@ -48,10 +48,7 @@ const parseHtml = (text: string) => new DOMParser().parseFromString(text, "text/
 export function readProblem(text: string): Reading | undefined {
   const page = parseHtml(text);
   const tag = page.querySelector("wide-margin");
-  if (tag) {
-    const known = Array.from(tag.attributes).filter(({ name }) => settingOf.has(name));
-    return fromAttributes(Object.fromEntries(known.map(({ name, value }) => [name, value])));
-  }
+  if (tag) return fromAttributes(attributesOn(tag));
   const link = (page.querySelector("iframe")?.getAttribute("src") ?? text).trim();
   if (link.includes(ANSWER_START)) return readAnswers({ text: link }).submissions[0].reading;
   const [settings] = unwrap(link).match(/(?<=#)v=[^\s"<>]*/) ?? link.match(/^\S+=\S*$/) ?? [];

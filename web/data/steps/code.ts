@@ -30,7 +30,7 @@ function listing(session: Session, title: string, code: string, how: Content) {
     setTimeout(() => trigger.classList.remove("done"), 2000);
   };
   return html`<div class="listing stack">
-    <div class="row">
+    <div class="row apart">
       <h3>${title}</h3>
       <button type="button" class="quiet copy" aria-label="Copy the ${title} code" @click=${copy}>Copy</button>
     </div>

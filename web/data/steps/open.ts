@@ -13,7 +13,7 @@ function sources(session: Session) {
   const openSample = async ({ name, text, credit }: Sample) =>
     session.open({ files: [{ name, blob: new Blob([await text()]) }], layout: {}, credit });
   const first = !session.selection;
-  return html`<div class="stack sources ${first ? "roomy" : "compact"}">
+  return html`<div class="stack ${first ? "roomy" : "compact"}">
     <div class="drop-zone">
       <p>${first ? "Drop a CSV, Excel or LIBSVM file here" : "Drop another file here"}</p>
       <div class="row">
@@ -21,7 +21,7 @@ function sources(session: Session) {
         ${pasteBox("paste", ["Paste cells", "Read these rows"], (text) => session.paste(text))}
       </div>
     </div>
-    <div class="samples" role="group" aria-labelledby="samples-title">
+    <div class="row samples" role="group" aria-labelledby="samples-title">
       <span id="samples-title" class="note">Or try a sample</span>
       ${samples.map((sample) => button(first ? html`<strong>${sample.title}</strong> <span class="note">${sample.summary}</span>` : sample.title, () => openSample(sample)))}
     </div>

@@ -12,9 +12,9 @@ import { sliceFigure, supportTable } from "./support.ts";
 
 const score = (name: string, value: string, baseline: string) =>
   html`<div>
-    <dt>${name}</dt>
-    <dd>${value}</dd>
-    <dd class="baseline">baseline ${baseline}</dd>
+    <dt class="note">${name}</dt>
+    <dd class="value">${value}</dd>
+    <dd class="note">baseline ${baseline}</dd>
   </div>`;
 
 const NO_BETTER =

@@ -78,7 +78,7 @@ export class EmbedDialog {
     const preview = this.#preview;
     if (!preview) return;
     render(
-      html`<div class="row embed-top">
+      html`<div class="row apart embed-top">
           <h2 id="embed-title">Embed this figure</h2>
           <button class="quiet" @click=${() => this.#dialog.close()}>Close</button>
         </div>

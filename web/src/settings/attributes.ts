@@ -15,6 +15,12 @@ export const attributeOf = (name: SettingName) =>
   name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 export const settingOf = new Map(settingNames.map((name) => [attributeOf(name), name]));
 
+/** Those of a tag's attributes that are settings. */
+export const attributesOn = ({ attributes }: Element): Attributes =>
+  Object.fromEntries(
+    Array.from(attributes, ({ name, value }) => [name, value]).filter(([name]) => settingOf.has(name)),
+  );
+
 const quote = (text: string) => `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`;
 
 export function fromAttributes(attributes: Attributes): Reading {

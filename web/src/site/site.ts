@@ -17,11 +17,11 @@ const tokens = css`
 /** In a layer, so that a page's own rules come first. */
 const shared = css`@layer { ${baseStyles} }`;
 
-const logo = html`<svg viewBox="0 0 24 24" aria-hidden="true">
-  <path class="margins" d="M2 14 14 2M10 22 22 10" />
-  <path class="boundary" d="M3 21 21 3" />
-  <circle cx="6" cy="6" r="3" />
-  <path class="other" d="m18.5 15 3.5 6h-7z" />
+const logo = html`<svg viewBox="0 0 24 24" width="22" height="22" aria-hidden="true">
+  <path d="M2 14 14 2M10 22 22 10" stroke="var(--edge)" stroke-dasharray="2.5 2" />
+  <path d="M3 21 21 3" stroke="var(--ink)" stroke-width="2" stroke-linecap="round" />
+  <circle cx="6" cy="6" r="3" fill="var(--class-1)" />
+  <path d="m18.5 15 3.5 6h-7z" fill="var(--class-0)" />
 </svg>`;
 
 /** Gives a page the theme, and fills its `<header class="site-header">`. */

@@ -11,8 +11,8 @@ export const baseStyles = css`
   [hidden] { display: none !important; }
   :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
 
-  button, select, input, textarea { font: inherit; color: inherit; accent-color: var(--accent); }
-  button, .button {
+  button, select, input, textarea, ::file-selector-button { font: inherit; color: inherit; accent-color: var(--accent); }
+  button, .button, ::file-selector-button {
     display: inline-flex; align-items: center; justify-content: center; gap: 6px;
     min-width: 32px; min-height: 32px; padding: 3px 11px;
     border: 1px solid var(--line); border-radius: 7px;
