@@ -52,8 +52,8 @@ export async function datasetOf(selection: Selection): Promise<Dataset> {
   return cached.dataset;
 }
 
-export const countClasses = (y: readonly Label[]): Overview["classes"] =>
-  sort(countsOf(y), ([label]) => label).map(([label, count]) => ({ label, count }));
+/** The distinct labels, in order. */
+export const classesIn = ({ y }: Rows): Label[] => sort(new Set(y));
 
 export function checkRows(rows: number): void {
   if (rows >= FEWEST_ROWS) return;
@@ -87,7 +87,7 @@ export async function overview(selection: Selection): Promise<Overview> {
         `${MOST_CLASSES} at most, with two rows each on average. Choose another target${typeof y[0] === "number" ? ", or regression" : ""}.`,
     );
   }
-  const classes = countClasses(y);
+  const classes = sort(countsOf(y), ([label]) => label).map(([label, count]) => ({ label, count }));
   if (classes.filter(({ count }) => count >= FEWEST_CLASS_ROWS).length < 2) {
     throw new Error(
       `Tuning needs two classes with at least ${FEWEST_CLASS_ROWS} rows each, and ${target} does not have them. Choose another target, or add rows.`,

@@ -26,7 +26,7 @@ export type ClassReport = ReturnType<typeof evaluateClasses>;
 export type AmountReport = ReturnType<typeof evaluateAmounts>;
 
 /** Wilson's 95% interval for a share of `count` rows. */
-export function wilsonInterval(share: number, count: number): Pair {
+function wilsonInterval(share: number, count: number): Pair {
   const pull = 1.96 ** 2 / count;
   const reach = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4);
   return [(share + pull / 2 - reach) / (1 + pull), (share + pull / 2 + reach) / (1 + pull)];

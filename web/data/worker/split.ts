@@ -5,7 +5,7 @@ import { featuresOf } from "../common/choices.ts";
 import { SEED, type Sizes } from "../common/recipe.ts";
 import { rowsFileName } from "../common/text.ts";
 import type { Label, ModelCard, NamedBlob, Selection } from "../common/types.ts";
-import { countClasses, datasetOf, FEWEST_ROWS, type Rows, readDataset } from "./dataset.ts";
+import { classesIn, datasetOf, FEWEST_ROWS, type Rows, readDataset } from "./dataset.ts";
 import { countsOf, pickRows, sparseMatrix, visitRow } from "./matrix.ts";
 import { readModel } from "./model-files.ts";
 
@@ -82,10 +82,7 @@ export async function exportRows({
   card: ModelCard;
 }): Promise<NamedBlob> {
   const { dataset, train, test } = await divide(selection, sizes);
-  const labels =
-    selection.choices.task === "classification"
-      ? countClasses(dataset.y).map(({ label }) => label)
-      : undefined;
+  const labels = selection.choices.task === "classification" ? classesIn(dataset) : undefined;
   const number = (label: Label) => labels?.indexOf(label) ?? Number(label);
   const { fill = [] } = (await readModel(card.files)).toJSON() as { fill?: number[] };
   const filled = ({ X, y }: Rows) =>

@@ -2,7 +2,7 @@ import { type GridResult, gridSearch, LinearSVC, LinearSVR, type Progress, SVC, 
 import { type FixedOptions, FOLDS, type Recipe, recipeFor, SEED, type Sizes } from "../common/recipe.ts";
 import { stem, whole } from "../common/text.ts";
 import type { Cell, Grid, ModelCard, Selection, Settings } from "../common/types.ts";
-import { countClasses, datasetOf } from "./dataset.ts";
+import { classesIn, datasetOf } from "./dataset.ts";
 import { type AmountReport, type ClassReport, evaluateAmounts, evaluateClasses } from "./evaluate.ts";
 import { type Fitted, type Importance, importanceOf, type WordList, wordsOf } from "./explain.ts";
 import { savedCard } from "./model-files.ts";
@@ -78,7 +78,6 @@ export async function tune(
 
   report({ phase: "test" });
   const card = savedCard(model, train.X, `${stem(selection.table.name)}-model`);
-  const labels = () => countClasses(dataset.y).map(({ label }) => label);
   const isKernel = model.kind === "SVC" || model.kind === "SVR";
   const scatter = isKernel ? scatterOf(dataset, train, model, selection.choices.task) : undefined;
   if (scatter?.features.length === 0)
@@ -93,7 +92,7 @@ export async function tune(
     report:
       model.kind === "SVR" || model.kind === "LinearSVR"
         ? evaluateAmounts(model, train, test)
-        : evaluateClasses(model, labels(), train, test),
+        : evaluateClasses(model, classesIn(dataset), train, test),
     importance: await importanceOf(model, test, Boolean(options.classWeight), card, telling),
     card,
     scatter,
