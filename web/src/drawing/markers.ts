@@ -1,4 +1,4 @@
-import { html, svg } from "lit";
+import { html } from "lit";
 import type { Palette } from "../theme/theme.ts";
 import type { Glyph } from "./surface.ts";
 
@@ -18,7 +18,7 @@ export const markerPath = (classIndex: number, radius = 1) =>
 
 export const markerIcon = (classIndex: number) =>
   html`<svg class="marker" viewBox="-1.5 -1.5 3 3" aria-hidden="true">
-    ${svg`<path d=${markerPath(classIndex)} fill="var(--class-${classIndex})" />`}
+    <path d=${markerPath(classIndex)} fill="var(--class-${classIndex})" />
   </svg>`;
 
 /** Markers shrink as they grow many, and on a small plot. */

@@ -48,6 +48,20 @@ export class Frame implements Extent {
     return { x: this.x[0] + left / this.xScale, y: this.y[1] - top / this.yScale };
   }
 
+  /** The x and y of places `cell` pixels apart, row by row. The first is `offset` cells from the corner. */
+  grid(columns: number, rows: number, cell: number, offset: number): Float64Array {
+    const data = new Float64Array(2 * columns * rows);
+    for (let k = 0; k < columns * rows; k++) {
+      const { x, y } = this.toData(
+        ((k % columns) + offset) * cell,
+        (Math.floor(k / columns) + offset) * cell,
+      );
+      data[2 * k] = x;
+      data[2 * k + 1] = y;
+    }
+    return data;
+  }
+
   contains({ x, y }: Position): boolean {
     return x >= this.x[0] && x <= this.x[1] && y >= this.y[0] && y <= this.y[1];
   }

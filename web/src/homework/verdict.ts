@@ -44,7 +44,7 @@ const widthHint: Hint = ({ typed: [width] }, { key, fit }, { a, t }) => {
 
 const hints: Record<StepName, Hint> = { multipliers: multipliersHint, w: wHint, b: bHint, width: widthHint };
 
-export const stepTitles: Record<StepName, string> = {
+const stepTitles: Record<StepName, string> = {
   multipliers: "the multipliers",
   w: "w",
   b: "b",

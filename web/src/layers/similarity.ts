@@ -9,15 +9,10 @@ export const similarityLayer =
   ({ model, X }: Fit, index: number, largest: number): Layer =>
   ({ surface, frame, palette }) => {
     const [columns, rows] = [frame.width, frame.height].map((size) => Math.ceil(size / CELL));
+    const places = frame.grid(columns, rows, CELL, 0.5);
     // A regression's rows hold x alone.
-    const width = model.columns;
-    const data = new Float64Array(width * columns * rows);
-    for (let k = 0; k < columns * rows; k++) {
-      const { x, y } = frame.toData(((k % columns) + 0.5) * CELL, (Math.floor(k / columns) + 0.5) * CELL);
-      data[width * k] = x;
-      if (width === 2) data[2 * k + 1] = y;
-    }
-    const values = model.kernelMatrix({ data, columns: width }, [X[index]]);
+    const data = model.columns === 2 ? places : places.filter((_, k) => k % 2 === 0);
+    const values = model.kernelMatrix({ data, columns: model.columns }, [X[index]]);
     surface.heat(
       { values, columns, largest },
       { cell: CELL, positive: palette.accent, negative: palette.edge, opacity: 0.4 },

@@ -28,17 +28,7 @@ export class Lattice {
   }
 
   sample(evaluate: Evaluate): Float64Array {
-    const { frame, cell } = this;
-    const data = new Float64Array(2 * this.#across * this.#down);
-    for (let k = 0; k < data.length / 2; k++) {
-      const { x, y } = frame.toData(
-        ((k % this.#across) - 1) * cell,
-        (Math.floor(k / this.#across) - 1) * cell,
-      );
-      data[2 * k] = x;
-      data[2 * k + 1] = y;
-    }
-    return evaluate({ data, columns: 2 });
+    return evaluate({ data: this.frame.grid(this.#across, this.#down, this.cell, -1), columns: 2 });
   }
 
   trace(scores: Float64Array, threshold: number): Level {

@@ -8,6 +8,7 @@ import { pointsLayer } from "../layers/points.ts";
 import type { Layer } from "../plot/scene.ts";
 import { isClassification, isRegression } from "../settings/table.ts";
 import { formatLabel, formatNumber } from "../text/format.ts";
+import { softMargin } from "./shared/obstacles.ts";
 import type { Offer } from "./shared/view.ts";
 
 interface Explanation {
@@ -62,36 +63,30 @@ function explainInseparable({ settings, points }: Failure, witness: ArrayLike<nu
       [...(larger > nu ? [{ label: `Raise ν to ${larger}`, settings: { nu: larger } }] : []), ...rbf],
     );
   }
-  const soften = { label: "Use a soft margin", settings: { c: 1 } };
   if (kernel === "linear") {
     return explained(
       "A hard margin has no solution here. The cross lies in the convex hulls of both classes, so no line can have one class on each side.",
-      [soften, ...rbf],
+      [softMargin, ...rbf],
       hullLayers(points, witness),
     );
   }
   if (clash) {
     return explained(
       "A hard margin has no solution here, under any kernel: two points of different classes are in the same place.",
-      [soften],
+      [softMargin],
       [pointsLayer, meetingLayer(clash, "two classes here")],
     );
   }
   if (kernel === "rbf") {
+    const sharper = Number((10 * gamma).toPrecision(3));
     return explained(
       "Under the RBF kernel a hard margin exists for any distinct points, but here its street is too thin to compute.",
-      [
-        soften,
-        {
-          label: `Raise γ to ${formatNumber(10 * gamma)}`,
-          settings: { gamma: Number((10 * gamma).toPrecision(3)) },
-        },
-      ],
+      [softMargin, { label: `Raise γ to ${formatNumber(10 * gamma)}`, settings: { gamma: sharper } }],
     );
   }
   return explained(
     "A hard margin has no solution that can be computed here: even in this kernel’s feature space, the two classes meet.",
-    [soften, ...rbf],
+    [softMargin, ...rbf],
   );
 }
 

@@ -45,8 +45,7 @@ export const kkt: ViewDefinition = {
     let setAside: readonly string[] = [];
 
     const byHand = () => figure.settings.homework || figure.settings.multipliers !== null;
-    const asksForId = ({ homework, personal } = figure.settings) =>
-      homework && personal && isSeeded(figure.settings);
+    const asksForId = () => figure.settings.homework && figure.settings.personal && isSeeded(figure.settings);
     /** Until it is given, the points are not this student's. */
     const lacksId = () => asksForId() && !figure.settings.studentId;
     const swap = () => {

@@ -7,17 +7,15 @@ import { formatNumber } from "../text/format.ts";
 import { equation, m, math, signed } from "../text/math.ts";
 import { lossChart } from "./loss/chart.ts";
 import { type Loss, lossesOf, readValue } from "./loss/losses.ts";
-import { unlessPosedWithC, unlessTwoClasses } from "./shared/obstacles.ts";
+import { obstacle, softMargin, unlessPosedWithC, unlessTwoClasses } from "./shared/obstacles.ts";
 import { dataTable, litIn, nameOf, plainRow, subscriptOf } from "./shared/parts.ts";
 import type { Obstacle, ViewDefinition } from "./shared/view.ts";
 
 function unlessPriced(fit: Fit): Obstacle | undefined {
   if (fit.task === "regression") return undefined;
-  const hard = {
-    reason: "A hard margin puts no price on entering the street: it forbids it, so its loss is a wall.",
-    offers: [{ label: "Use a soft margin", settings: { c: 1 } }],
-  };
-  return unlessTwoClasses(fit) ?? unlessPosedWithC(fit) ?? (fit.settings.c === Infinity ? hard : undefined);
+  const wall = "A hard margin puts no price on entering the street: it forbids it, so its loss is a wall.";
+  const hard = fit.settings.c === Infinity ? obstacle(fit, wall, softMargin) : undefined;
+  return unlessTwoClasses(fit) ?? unlessPosedWithC(fit) ?? hard;
 }
 
 /** The lit point, or else one that does not push, far enough from the corner for the losses to differ. */

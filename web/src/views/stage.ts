@@ -52,7 +52,8 @@ export class Stage {
   #compose(): Showing {
     const { fit, failure, points, settings, loads } = this.figure;
     const name = openViewName(this.figure);
-    if (this.#open?.name !== name || this.#open.loads !== loads) this.#open = this.#reopen(name);
+    if (this.#open?.name !== name || this.#open.loads !== loads) this.close();
+    this.#open ??= { name, loads, view: views[name].open(this.figure) };
     if (failure) return explainFailure(failure, this.figure);
     if (!fit) return { layers: [pointsLayer] };
 
@@ -76,10 +77,5 @@ export class Stage {
   close(): void {
     this.#open?.view.close?.();
     this.#open = undefined;
-  }
-
-  #reopen(name: ViewName) {
-    this.close();
-    return { name, loads: this.figure.loads, view: views[name].open(this.figure) };
   }
 }

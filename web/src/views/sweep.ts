@@ -7,10 +7,10 @@ import { unseenLayer } from "../layers/unseen.ts";
 import { formatCost, formatNumber } from "../text/format.ts";
 import { equation, m, math } from "../text/math.ts";
 import { Background } from "./shared/background.ts";
-import { unlessAtMost, unlessPosedWithC, unlessTwoClasses } from "./shared/obstacles.ts";
+import { obstacle, unlessAtMost, unlessPosedWithC, unlessTwoClasses } from "./shared/obstacles.ts";
 import { costEquation, dataTable, plainRow, toggle } from "./shared/parts.ts";
 import { mistakesOf, unseenOnShow, unseenToggle } from "./shared/unseen.ts";
-import type { Obstacle, ViewDefinition } from "./shared/view.ts";
+import type { Obstacle, Offer, ViewDefinition } from "./shared/view.ts";
 import { pathCharts } from "./sweep/charts.ts";
 import {
   FOLDS,
@@ -25,24 +25,19 @@ import {
 
 const MAX_POINTS = 1000;
 
-function unlessUsed({ settings }: Figure, fit: TwoClassFit): Obstacle | undefined {
-  if (settings.sweep === "c" || fit.settings.kernel !== "linear") return undefined;
-  return {
-    reason: html`The linear kernel has no ${math`γ`} to vary.`,
-    offers: [
-      { label: "Use the RBF kernel", settings: { kernel: "rbf" } },
-      { label: "Vary C instead", settings: { sweep: "c" } },
-    ],
-  };
-}
+const RBF: Offer = { label: "Use the RBF kernel", settings: { kernel: "rbf" } };
+const VARY_C: Offer = { label: "Vary C instead", settings: { sweep: "c" } };
 
-function unlessDotProduct({ settings }: TwoClassFit): Obstacle | undefined {
-  if (settings.kernel !== "sigmoid") return undefined;
-  return {
-    reason:
-      "A sweep follows the street’s width, and the sigmoid kernel, which is not a true dot product, gives it none.",
-    offers: [{ label: "Use the RBF kernel", settings: { kernel: "rbf" } }],
-  };
+function unlessKernelSuits({ settings }: Figure, fit: TwoClassFit): Obstacle | undefined {
+  const { kernel } = fit.settings;
+  if (kernel === "linear" && settings.sweep === "gamma")
+    return obstacle(fit, html`The linear kernel has no ${math`γ`} to vary.`, RBF, VARY_C);
+  if (kernel !== "sigmoid") return undefined;
+  return obstacle(
+    fit,
+    "A sweep follows the street’s width, and the sigmoid kernel, which is not a true dot product, gives it none.",
+    RBF,
+  );
 }
 
 function objectiveFormula({ summary, settings }: TwoClassFit) {
@@ -91,8 +86,7 @@ export const sweep: ViewDefinition = {
       obstacle: (fit: TwoClassFit) =>
         unlessTwoClasses(fit) ??
         unlessPosedWithC(fit) ??
-        unlessUsed(figure, fit) ??
-        unlessDotProduct(fit) ??
+        unlessKernelSuits(figure, fit) ??
         unlessAtMost(fit, MAX_POINTS, "A sweep fits nearly two hundred models."),
       caption: () =>
         figure.settings.sweep === "c"

@@ -1,6 +1,6 @@
-import { extent, max, maxIndex, mean, range } from "d3-array";
+import { extent, max, maxIndex, mean } from "d3-array";
 import { html, svg } from "lit";
-import { ACROSS, bottomAxis, chart, label, leftAxis, trace, upright } from "../../charts/chart.ts";
+import { ACROSS, bottomAxis, label, leftAxis, trace, upright } from "../../charts/chart.ts";
 import { linearScale } from "../../charts/scale.ts";
 import { scatter } from "../../charts/scatter.ts";
 import type { Figure } from "../../figure/figure.ts";
@@ -11,7 +11,7 @@ import { isAtBound, isFree, targetOf } from "../../fit/readings.ts";
 import { columnFormat, formatCost, formatCount, formatNumber } from "../../text/format.ts";
 import { equation, m, math } from "../../text/math.ts";
 import { symbolsOf } from "../../text/notation.ts";
-import { litMark, pointExplorer } from "../shared/linked.ts";
+import { litMark, marksOf, pointChart } from "../shared/linked.ts";
 import { dataTable, litIn, nameOf, plainRow, pointRow, shortlist, subscriptOf } from "../shared/parts.ts";
 
 const [TOP, BOTTOM] = [40, 142];
@@ -29,13 +29,8 @@ export function staircase(figure: Figure, fit: TwoClassFit) {
   const y = linearScale([0, ceiling], [BOTTOM, TOP]);
   // Along the track: by t·f, and down the step.
   const along = rows.map(({ value, role }) => (role === "on-margin" ? 1 : value));
-  const marks = range(rows.length)
-    .sort((i, j) => along[i] - along[j] || heights[j] - heights[i])
-    .map((index) => ({
-      index,
-      classIndex: figure.classIndex(fit.y[index]),
-      spot: [x(rows[index].value), y(heights[index])] as const,
-    }));
+  const marks = marksOf(figure, fit, (index) => [x(rows[index].value), y(heights[index])]);
+  marks.sort(({ index: i }, { index: j }) => along[i] - along[j] || heights[j] - heights[i]);
   const format = columnFormat(along);
   const describe = (index: number) =>
     `${nameOf(fit, index)}: ${symbolsOf(figure.settings).t}·f = ${format(rows[index].value)}, ${describeRow(fit, index, figure.settings)}`;
@@ -48,20 +43,17 @@ export function staircase(figure: Figure, fit: TwoClassFit) {
 
   return () => {
     const { t, a } = symbolsOf(figure.settings);
-    return pointExplorer(
+    return pointChart(
       figure,
-      { label: `Each point’s multiplier against its ${t}·f`, marks, describe },
-      chart(
-        BOTTOM + 32,
-        svg`${label(`Multiplier ${a}${hard ? "" : "/C"} against ${t}·f`, [0, 12], "start", "title")}
-          ${label("shaded: allowed by KKT", [ACROSS[1], 12], "end")}
-          ${leftAxis(y, y.ticks(hard ? 3 : 2))} ${upright(x(0), [TOP, BOTTOM], "guide")}
-          ${bottomAxis(x, BOTTOM + 10, x.ticks(6))} ${trace(corners, "broad")}
-          ${hard ? undefined : label(`slack: ${a} = C`, [ACROSS[0], TOP - 10])}
-          ${label(hard ? `on the margin: ${a} ≥ 0` : "on the margin", [x(1) + 12, TOP + 29])}
-          ${label(`clear: ${a} = 0`, [ACROSS[1], BOTTOM - 11], "end")}
-          ${scatter(marks)} ${litMark(marks, figure)}`,
-      ),
+      { label: `Each point’s multiplier against its ${t}·f`, height: BOTTOM + 32, marks, describe },
+      svg`${label(`Multiplier ${a}${hard ? "" : "/C"} against ${t}·f`, [0, 12], "start", "title")}
+        ${label("shaded: allowed by KKT", [ACROSS[1], 12], "end")}
+        ${leftAxis(y, y.ticks(hard ? 3 : 2))} ${upright(x(0), [TOP, BOTTOM], "guide")}
+        ${bottomAxis(x, BOTTOM + 10, x.ticks(6))} ${trace(corners, "broad")}
+        ${hard ? undefined : label(`slack: ${a} = C`, [ACROSS[0], TOP - 10])}
+        ${label(hard ? `on the margin: ${a} ≥ 0` : "on the margin", [x(1) + 12, TOP + 29])}
+        ${label(`clear: ${a} = 0`, [ACROSS[1], BOTTOM - 11], "end")}
+        ${scatter(marks)} ${litMark(marks, figure)}`,
     );
   };
 }

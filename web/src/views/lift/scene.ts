@@ -1,12 +1,12 @@
-import { max, range } from "d3-array";
+import { max, range, sort } from "d3-array";
 import { svg } from "lit";
-import { chart, trace, WIDTH } from "../../charts/chart.ts";
-import { marker, markRadius } from "../../charts/scatter.ts";
+import { trace, WIDTH } from "../../charts/chart.ts";
+import { type Mark, marker, markRadius } from "../../charts/scatter.ts";
 import { polyline } from "../../drawing/paths.ts";
 import type { Figure } from "../../figure/figure.ts";
 import type { Pixel } from "../../geometry/plane.ts";
 import { formatNumber } from "../../text/format.ts";
-import { litMark, pointExplorer } from "../shared/linked.ts";
+import { litMark, marksOf, pointChart } from "../shared/linked.ts";
 import { nameOf } from "../shared/parts.ts";
 import { type Plane, phi, type Vector } from "./plane.ts";
 import { axesOf, type Camera, cutThroughBox, inOrderRound, raised, raisedPoint, scoreIn } from "./space.ts";
@@ -18,7 +18,7 @@ const angles = (count: number) => range(count + 1).map((k) => Math.PI * ((2 * k)
 
 /** The points on their cone, and the plane between them. Call the result to draw it. */
 export function liftScene(figure: Figure, plane: Plane, camera: Camera, progress: number) {
-  const { points, settings, y } = plane.fit;
+  const { points, settings } = plane.fit;
   const rim = 1.03 * (max(points, (point) => Math.hypot(point.x, point.y)) || 1);
   const score = scoreIn(plane, rim);
   const { viewer, project } = axesOf(camera);
@@ -48,22 +48,14 @@ export function liftScene(figure: Figure, plane: Plane, camera: Camera, progress
     outline && svg`<path class="lift-plane" d="${outline}Z" opacity=${Math.max(5 * progress - 4, 0)} />`;
 
   const facing = score(viewer) > score([0, 0, 0]);
-  const marks = points.map((point, index) => {
-    const place = raisedPoint(point, rim, progress);
-    const inFront = score(place) > 0 === facing;
-    return {
-      index,
-      classIndex: figure.classIndex(y[index]),
-      spot: spotOf(place),
-      depth: project(place)[2],
-      inFront,
-    };
-  });
+  const places = points.map((point) => raisedPoint(point, rim, progress));
+  const marks = marksOf(figure, plane.fit, (index) => spotOf(places[index]));
+  const depthOf = ({ index }: Mark) => project(places[index])[2];
+  const isInFront = ({ index }: Mark) => score(places[index]) > 0 === facing;
   const drawn = (inFront: boolean) =>
-    marks
-      .filter((mark) => mark.inFront === inFront)
-      .sort((a, b) => a.depth - b.depth)
-      .map((mark) => marker(mark, markRadius(marks.length) * (0.9 + 0.12 * mark.depth)));
+    sort(marks, depthOf)
+      .filter((mark) => isInFront(mark) === inFront)
+      .map((mark) => marker(mark, markRadius(marks.length) * (0.9 + 0.12 * depthOf(mark))));
   const picture = svg`${wires} ${drawn(false)} ${sheet} ${trace(boundary, "")} ${drawn(true)}`;
   const describe = (index: number) =>
     `${nameOf(plane.fit, index)} is lifted to ${phi(points[index], settings.gamma)
@@ -71,9 +63,9 @@ export function liftScene(figure: Figure, plane: Plane, camera: Camera, progress
       .join(", ")}`;
 
   return () =>
-    pointExplorer(
+    pointChart(
       figure,
-      { label: "The lifted points", marks, describe },
-      chart(HEIGHT, svg`<svg width=${WIDTH} height=${HEIGHT}>${picture}</svg> ${litMark(marks, figure)}`),
+      { label: "The lifted points", height: HEIGHT, marks, describe },
+      svg`<svg width=${WIDTH} height=${HEIGHT}>${picture}</svg> ${litMark(marks, figure)}`,
     );
 }

@@ -1,15 +1,14 @@
 import { extent, max, range } from "d3-array";
 import { svg } from "lit";
-import { chart, dot, trace, upright, WIDTH } from "../../charts/chart.ts";
+import { dot, trace, upright, WIDTH } from "../../charts/chart.ts";
 import { planeOf } from "../../charts/plane.ts";
-import { type Mark, scatter } from "../../charts/scatter.ts";
+import { scatter } from "../../charts/scatter.ts";
 import type { Figure } from "../../figure/figure.ts";
 import type { Fit } from "../../fit/fit.ts";
 import { clamp, type Pixel, type Range } from "../../geometry/plane.ts";
-import { markerOf } from "../../plot/scene.ts";
 import { formatNumber } from "../../text/format.ts";
 import { symbolsOf } from "../../text/notation.ts";
-import { litMark, pointExplorer } from "../shared/linked.ts";
+import { litMark, marksOf, pointChart } from "../shared/linked.ts";
 import { nameOf } from "../shared/parts.ts";
 import { type Loss, lossesOf, readValue } from "./losses.ts";
 
@@ -52,30 +51,20 @@ export function lossChart(figure: Figure, fit: Fit) {
       loss.kind,
     ),
   );
-  const marks = fit.rows
-    .map(({ value }, index): Mark => {
-      const shown = clamp(value, ...across);
-      return {
-        index,
-        classIndex: markerOf(figure, fit.points[index]),
-        spot: [x(shown), y(losses[0].at(shown))],
-      };
-    })
-    .sort((a, b) => a.spot[0] - b.spot[0]);
+  const shown = fit.rows.map(({ value }) => clamp(value, ...across));
+  const marks = marksOf(figure, fit, (index) => [x(shown[index]), y(losses[0].at(shown[index]))]);
+  marks.sort((a, b) => a.spot[0] - b.spot[0]);
   const describe = (index: number) =>
     `${nameOf(fit, index)}: ${valueName()} = ${formatNumber(readValue(fit, index))}, loss ${formatNumber(losses[0].at(readValue(fit, index)))}`;
 
   return (chosen: number) => {
     const { value } = fit.rows[chosen];
     const others = losses.slice(1).map((loss) => on(loss, value));
-    return pointExplorer(
+    return pointChart(
       figure,
-      { label: "Each point’s loss", marks, describe },
-      chart(
-        HEIGHT,
-        svg`${plane().axes} ${curves} ${upright(x(value), y.range, "guide")} ${others.map((pixel) => pixel && dot(pixel, "hollow"))}
-          ${scatter(marks)} ${litMark(marks, figure)}`,
-      ),
+      { label: "Each point’s loss", height: HEIGHT, marks, describe },
+      svg`${plane().axes} ${curves} ${upright(x(value), y.range, "guide")} ${others.map((pixel) => pixel && dot(pixel, "hollow"))}
+        ${scatter(marks)} ${litMark(marks, figure)}`,
     );
   };
 }

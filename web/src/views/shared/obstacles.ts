@@ -6,7 +6,8 @@ import { formatCount } from "../../text/format.ts";
 import { math } from "../../text/math.ts";
 import type { Content, Obstacle, Offer } from "./view.ts";
 
-export const separableSample: Offer = {
+export const softMargin: Offer = { label: "Use a soft margin", settings: { c: 1 } };
+const separableSample: Offer = {
   label: "Load separable points",
   settings: { sample: "separable", estimator: "svc", kernel: "linear" },
 };

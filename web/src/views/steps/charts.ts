@@ -19,7 +19,7 @@ import { TOLERANCE } from "../../fit/rows.ts";
 import type { Pixel } from "../../geometry/plane.ts";
 import { formatCost, formatNumber } from "../../text/format.ts";
 import { symbolsOf } from "../../text/notation.ts";
-import { pointExplorer } from "../shared/linked.ts";
+import { pointChart } from "../shared/linked.ts";
 import { nameOf } from "../shared/parts.ts";
 import { multipliersAfter, pairAt, type Run } from "./run.ts";
 
@@ -86,13 +86,10 @@ export function multipliersChart(figure: Figure, run: Run, count: number) {
   const describe = (index: number) =>
     `${nameOf(fit, index)}: ${symbolsOf(figure.settings).a} = ${formatNumber(alpha[index])}`;
   const lit = marks.find(({ index }) => index === figure.highlight);
-  return pointExplorer(
+  return pointChart(
     figure,
-    { label: "Each point’s multiplier at this step", marks, describe },
-    chart(
-      BARS[0] + 14,
-      svg`${heading("Multipliers", lit ? describe(lit.index) : "", 12)}
-        ${leftAxis(y, [0, tallest], (value) => formatNumber(value, 2))} ${marks.map(bar)}`,
-    ),
+    { label: "Each point’s multiplier at this step", height: BARS[0] + 14, marks, describe },
+    svg`${heading("Multipliers", lit ? describe(lit.index) : "", 12)}
+      ${leftAxis(y, [0, tallest], (value) => formatNumber(value, 2))} ${marks.map(bar)}`,
   );
 }

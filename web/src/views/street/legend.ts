@@ -1,4 +1,4 @@
-import { html, nothing, svg } from "lit";
+import { html, nothing } from "lit";
 import { vocabulary } from "../../fit/describe.ts";
 import type { Fit } from "../../fit/fit.ts";
 import { hasSlack, hasWidth } from "../../fit/readings.ts";
@@ -9,7 +9,7 @@ import { math } from "../../text/math.ts";
 
 const lineIcon = (path: string, color: string, width: number, dashes = "") =>
   html`<svg viewBox="0 0 20 20" aria-hidden="true">
-    ${svg`<path d=${path} fill="none" stroke="var(--${color})" stroke-width=${width} stroke-dasharray=${dashes} />`}
+    <path d=${path} fill="none" stroke="var(--${color})" stroke-width=${width} stroke-dasharray=${dashes} />
   </svg>`;
 
 const lineNames = {
