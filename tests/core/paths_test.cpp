@@ -103,22 +103,18 @@ TEST_CASE("a working set that takes few steps leaves free variables out, though 
   CHECK(certified_paths(spec)[Path::crowded_set] > 0);
 }
 
-TEST_CASE("dense rows are kept as they came, and give the bits of rows that are copied") {
+TEST_CASE("dense rows of either precision give the bits of sparse ones") {
   const KernelName kernel = GENERATE(KernelName::rbf, KernelName::poly, KernelName::sigmoid);
   TrainingSpec spec = clouds(Formulation::svc, kernel, {.rows = 150, .columns = GENERATE(1, 6, 121)}, 1);
   spec.scaling = GENERATE(ScalingRule::none, ScalingRule::standard);
   for (double& cell : spec.X.values) cell = static_cast<float>(cell);
   TrainingSpec sparse = spec;
   sparse.X = to_sparse(spec.X);
-  const TrainingResult copied = train(sparse);
-  CHECK(copied.paths[Path::kept_rows] == 0);
   if (GENERATE(false, true)) {
     spec.X.singles.assign(spec.X.values.begin(), spec.X.values.end());
     spec.X.values.clear();
   }
-  const TrainingResult kept = train(spec);
-  CHECK(kept.paths[Path::kept_rows] == 1);
-  CHECK(kept.outcomes.at(0).machines.at(0).coef == copied.outcomes.at(0).machines.at(0).coef);
+  CHECK(train(spec).outcomes.at(0).machines.at(0).coef == train(sparse).outcomes.at(0).machines.at(0).coef);
 }
 
 TEST_CASE("a factor that would cost too much is given up, and a later one is kept") {

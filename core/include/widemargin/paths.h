@@ -27,7 +27,6 @@ enum class Path : std::uint8_t {
   interior_point,
   // Kernel values.
   lattice,
-  kept_rows,
   row_batch,
   evicted_rows,
   replaced_row,

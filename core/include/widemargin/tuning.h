@@ -4,6 +4,8 @@
 // "Rows" are those of one problem, such as a pair of classes. A unit of "work" is very roughly a nanosecond.
 #pragma once
 
+#include <cmath>
+
 namespace widemargin {
 
 struct Tuning {
@@ -97,6 +99,11 @@ struct Tuning {
     /// Rounds without progress before it gives up: towards the goal, and in an exact finish.
     int patience = 200;
     int exact_patience = 4;
+
+    /// While free variables wait outside too, a close answer is wasted.
+    [[nodiscard]] double share_left(bool is_crowded) const {
+      return is_crowded ? std::sqrt(forcing) : forcing;
+    }
   } working_set;
 
   struct Race {

@@ -45,7 +45,7 @@ Task spot_check(const PosedProblem& problem, const Run& run, SpotCheck& check) {
   }
   Problem& sample = check.sample = problem.extract(variables);
   // In another order, so that the rounding of the sums shows too.
-  Expansion expansion = problem.by_row(problem.collect(problem.beta));
+  Expansion expansion = problem.terms();
   interleave(expansion.support);
   interleave(expansion.coef);
   std::vector<double> sums(variables.size());
@@ -61,8 +61,8 @@ Task spot_check(const PosedProblem& problem, const Run& run, SpotCheck& check) {
     check.prediction_error = std::max(check.prediction_error, std::abs(predicted[k] - sums[k]));
     const double exact = sums[k] + problem.linear[variables[k]];
     const double error = std::abs(exact - sample.gradient[k]);
-    const bool is_settled =
-        error <= run.settled_error && problem.slack(variables[k], survey) > run.settled_error;
+    const bool is_settled = error <= run.rounding.settled_error &&
+                            problem.slack(variables[k], survey) > run.rounding.settled_error;
     if (!is_settled) check.error = std::max(check.error, error);
     sample.gradient[k] = exact;
   }
@@ -131,7 +131,7 @@ Task audit(const PosedProblem& problem, const Run& run, bool last_attempt, Solut
   const double worst = std::max({check.error, noise, outlier * rounding.worst_noise()});
   solution.rounding = std::min(rounding_bound * run.space.length_factor() * worst,
                                (precise ? goal.promised(survey.middles()) : allowed) / 2);
-  solution.precise = precise && run.settled_error == 0;
+  solution.precise = precise && run.rounding.settled_error == 0;
   solution.needs_double = prediction_needs_double(problem, run, check.prediction_error, share * wanted);
 }
 

@@ -35,8 +35,7 @@ class WorkingSets {
     const std::vector<int> likely = places_of(free_);
     co_await cache_.prefetch(places, likely);
     const double goal = run_.stopping.gap_for(target_, survey);
-    // While free variables wait outside the set, a close answer is wasted.
-    const double rough = survey.gap() * (is_crowded_ ? std::sqrt(tuning_.forcing) : tuning_.forcing);
+    const double rough = survey.gap() * tuning_.share_left(is_crowded_);
     // The active-set method's factor costs too much to leave at a rough answer, and so does a last round.
     const bool all_the_way = method == Method::active_set || tuning_.forcing * rough < goal;
     const double gap = all_the_way ? tuning_.goal_share * goal : rough;

@@ -165,7 +165,7 @@ class PrimalView {
 
 /// x and β as the problem stands, or nothing at β = 0.
 primal::Solution start_of(const PosedProblem& problem, const Run& run) {
-  const Expansion terms = problem.by_row(problem.collect(problem.beta));
+  const Expansion terms = problem.terms();
   if (terms.support.empty()) return {};
   primal::Solution start{run.space.points().combine(terms.support, terms.coef), problem.beta};
   const Biases biases = problem.biases();

@@ -87,6 +87,8 @@ struct Problem {
   [[nodiscard]] Expansion collect(std::span<const double> values) const;
   /// The same terms, named by their rows.
   [[nodiscard]] Expansion by_row(Expansion by_place) const;
+  /// β, by row.
+  [[nodiscard]] Expansion terms() const { return by_row(collect(beta)); }
   /// gradient[v] += sums[place(v)].
   void add_to_gradient(std::span<const double> sums);
 };

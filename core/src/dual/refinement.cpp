@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "dual/stages.h"
-#include "kernel/evaluator.h"
 
 namespace widemargin {
 
@@ -30,21 +29,14 @@ Task refine(PosedProblem& problem, const Rounding& rough, Run& run) {
     }
     if (are_settled) break;
     run.paths.record(Path::refined_rows);
-    std::vector<double> sums(places.size());
-    const Expansion expansion = problem.by_row(problem.collect(problem.beta));
-    const Expansion targets = problem.by_row({places});
-    co_await add_expansion(run.space, expansion, true, targets.support, sums.data(), run.budget);
-    const std::vector<int> variables = problem.variables_at(places);
-    for (int k = 0; k < count(variables); ++k) {
-      double& gradient = problem.gradient[variables[k]];
-      const double exact = problem.linear[variables[k]] + sums[k % count(sums)];
-      error = std::max(error, run.tuning.audit.error_safety * outlier_factor * std::abs(exact - gradient));
-      gradient = exact;
-    }
-    run.stopping.restart(problem, false);
-    co_await descend_shrinking(problem, variables, {problem.goal}, run);
+    const std::vector<double> before = problem.gradient;
+    co_await refresh_at(problem, places, run);
+    for (int v = 0; v < problem.size(); ++v)
+      error = std::max(
+          error, run.tuning.audit.error_safety * outlier_factor * std::abs(problem.gradient[v] - before[v]));
+    co_await descend_shrinking(problem, places, {problem.goal}, run);
   }
-  run.settled_error = error;
+  run.rounding.settled_error = error;
 }
 
 }  // namespace widemargin

@@ -87,6 +87,9 @@ class Rounding {
   /// Σ |β| × the size of a point's kernel values.
   [[nodiscard]] double size() const { return sizes_; }
 
+  /// The error that settled rows may have kept from single precision. See `refine`.
+  double settled_error = 0;
+
  private:
   /// Σβ² has then fallen so far that `noise` is a quarter of what it was.
   static constexpr double shrinkage = 16;

@@ -34,8 +34,6 @@ struct Run : Resources {
   Race race;
   Stopping stopping;
   ProgressEstimate progress;
-  /// The error that settled rows may have kept from single precision. See `refine`.
-  double settled_error = 0;
   /// 1 while a sample is being solved, 2 for a sample of that, and so on.
   int sample_depth = 0;
 };

@@ -20,19 +20,18 @@ constexpr int sweeps_per_round = 4;
 
 bool is_linear(const Run& run) { return run.space.kernel() == KernelName::linear; }
 
-/// If most variables are free they go in blocks, which converge the faster the larger they are. While some
-/// wait outside, a close answer is wasted, so the `gap` to reach widens.
-std::vector<int> likely_to_move(const Problem& problem, const Survey& survey, const Run& run, double& gap) {
+/// If most variables are free they go in blocks, which converge the faster the larger they are.
+std::vector<int> likely_to_move(const Problem& problem, const Survey& survey, bool is_crowded,
+                                const Run& run) {
   const Tuning::Shrinking& tuning = run.tuning.shrinking;
   const int size = count(problem.points);
   const int most = static_cast<int>(tuning.largest_share * size);
-  const std::vector<int> free = problem.free_variables();
-  if (count(free) > size / 2) {
+  if (is_crowded) {
     run.paths.record(Path::crowded_part);
-    gap = std::max(gap, std::sqrt(run.tuning.working_set.forcing) * survey.gap());
     return select_variables(problem, survey, {},
                             std::min(most, run.tuning.cache.most_rows - selection_excess));
   }
+  const std::vector<int> free = problem.free_variables();
   const int fresh = is_linear(run)
                         ? std::max(run.tuning.cache.linear_rows / 2, count(free))
                         : std::max(tuning.least_fresh, static_cast<int>(tuning.fresh_share * size));
@@ -48,21 +47,25 @@ double steps_worth_a_pass(const Problem& part, int outside, const Run& run) {
   return outside * row_work / work::smo_step(run.tuning.working_set.largest, sizeof(float));
 }
 
-/// Solves the problem in the points that have a `chosen` variable, and passes the others by its changes.
-Task improve_part(Problem& problem, std::vector<int> chosen, Target target, Run& run) {
+/// The places of the points that have a `chosen` variable, and then those of the others.
+std::array<std::vector<int>, 2> partition(const Problem& problem, std::span<const int> chosen) {
+  std::vector<std::uint8_t> is_outside(problem.points.size(), 1);
+  for (const int v : chosen) is_outside[problem.place(v)] = 0;
+  std::array<std::vector<int>, 2> places;
+  for (int place = 0; place < count(is_outside); ++place) places[is_outside[place]].push_back(place);
+  return places;
+}
+
+/// Solves the problem in the points `inside`, and gives the `change` that the others have yet to see.
+Task improve_part(Problem& problem, std::span<const int> inside, Target target, Run& run, Expansion& change) {
   run.paths.record(Path::shrinking_round);
   run.budget.charge(sweeps_per_round * work::sweep(problem.size()));
-  std::vector<std::uint8_t> is_inside(problem.points.size());
-  for (const int v : chosen) is_inside[problem.place(v)] = 1;
-  std::vector<int> inside;
-  std::vector<int> outside;
-  for (int place = 0; place < count(is_inside); ++place)
-    (is_inside[place] != 0 ? inside : outside).push_back(place);
   const std::vector<int> variables = problem.variables_at(inside);
   Problem part = problem.extract(variables);
   part.points.resize(inside.size());
   // Going on is cheaper than coming back, until the steps have cost as much as passing the other points.
-  target.relax_at = run.stopping.iterations() + steps_worth_a_pass(part, count(outside), run);
+  target.relax_at =
+      run.stopping.iterations() + steps_worth_a_pass(part, count(problem.points) - count(inside), run);
   co_await run.budget;
   co_await descend_shrinking(part, {}, target, run);
 
@@ -73,30 +76,55 @@ Task improve_part(Problem& problem, std::vector<int> chosen, Target target, Run&
     problem.beta[v] = part.beta[k];
     problem.gradient[v] = part.gradient[k];
   }
-  const Expansion change = part.by_row(part.collect(differences));
-  const Expansion rows = problem.by_row({outside});
-  std::vector<double> sums(outside.size());
-  co_await add_expansion(run.space, change, run.rounding.precise(), rows.support, sums.data(), run.budget);
+  change = part.by_row(part.collect(differences));
+}
+
+/// Adds `terms`, named by their rows, to the gradients of the points at these places.
+Task add_at(Problem& problem, std::span<const int> places, const Expansion& terms, Run& run) {
+  const Expansion rows = problem.by_row({{places.begin(), places.end()}});
+  std::vector<double> sums(places.size());
+  co_await add_expansion(run.space, terms, run.rounding.precise(), rows.support, sums.data(), run.budget);
   for (int first = 0; first < problem.size(); first += count(problem.points)) {
-    for (int k = 0; k < count(outside); ++k) problem.gradient[first + outside[k]] += sums[k];
+    for (int k = 0; k < count(places); ++k) problem.gradient[first + places[k]] += sums[k];
   }
 }
 
 }  // namespace
 
-Task descend_shrinking(Problem& problem, std::vector<int> first, Target target, Run& run) {
-  Patience patience(run.tuning.working_set.patience);
-  while (!first.empty() || !is_worth_caching(problem, run)) {
+Task refresh_at(PosedProblem& problem, std::span<const int> places, Run& run) {
+  for (const int v : problem.variables_at(places)) problem.gradient[v] = problem.linear[v];
+  co_await add_at(problem, places, problem.terms(), run);
+  run.stopping.restart(problem);
+}
+
+Task descend_band(PosedProblem& problem, std::span<const int> band, Biases biases, Run& run) {
+  const auto [inside, outside] = partition(problem, band);
+  co_await refresh_at(problem, inside, run);
+  Target target =
+      Target{problem.goal}.narrowed(run.tuning.working_set.goal_share * problem.goal.wanted(biases), biases);
+  target.relaxed_gap = run.tuning.sample.tol * problem.goal.unit_of_f(biases);
+  Expansion change;
+  co_await improve_part(problem, inside, target, run, change);
+  co_await refresh_at(problem, outside, run);
+}
+
+Task descend_shrinking(Problem& problem, std::vector<int> chosen, Target target, Run& run) {
+  const Tuning::WorkingSet& tuning = run.tuning.working_set;
+  Patience patience(tuning.patience);
+  while (!chosen.empty() || !is_worth_caching(problem, run)) {
     const Survey survey = problem.survey();
     run.begin_round(target, survey, patience);
     if (run.stopping.has_ended(target, survey)) co_return;
-    const double gap = run.stopping.gap_for(target, survey);
-    Target narrowed = target.narrowed(run.tuning.working_set.goal_share * gap, survey.middles());
-    // The gap after a start from a sample is mostly noise.
-    narrowed.relaxed_gap = first.empty() ? run.tuning.working_set.forcing * survey.gap()
-                                         : run.tuning.sample.tol * target.goal.unit_of_f(survey.middles());
-    if (first.empty()) first = likely_to_move(problem, survey, run, narrowed.goal.tol);
-    co_await improve_part(problem, std::exchange(first, {}), narrowed, run);
+    const bool is_crowded = chosen.empty() && 2 * count(problem.free_variables()) > count(problem.points);
+    const double rough = tuning.share_left(is_crowded) * survey.gap();
+    const double gap = tuning.goal_share * run.stopping.gap_for(target, survey);
+    Target narrowed = target.narrowed(is_crowded ? std::max(gap, rough) : gap, survey.middles());
+    narrowed.relaxed_gap = rough;
+    if (chosen.empty()) chosen = likely_to_move(problem, survey, is_crowded, run);
+    const auto [inside, outside] = partition(problem, std::exchange(chosen, {}));
+    Expansion change;
+    co_await improve_part(problem, inside, narrowed, run, change);
+    co_await add_at(problem, outside, change, run);
   }
   Block block(problem.points);
   const auto cache =

@@ -42,7 +42,7 @@ struct Solution {
   bool needs_double = true;
 
   static Solution of(Verdict verdict, const PosedProblem& problem, const Biases& biases, double objective) {
-    Solution solution{verdict, problem.by_row(problem.collect(problem.beta))};
+    Solution solution{verdict, problem.terms()};
     solution.biases = biases;
     solution.survey = problem.survey();
     solution.linear_term = problem.linear_term();

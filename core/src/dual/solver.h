@@ -38,8 +38,12 @@ class Solver {
 
     if (run.sample_depth == 0)
       run.progress.expect(expected_work(problem, count(problem.points) / 2.0, run.space));
-    if (plan_.start == Plan::Start::sample) co_await start_from_sample(problem, run);
-    co_await refresh(problem, run);
+    std::vector<int> band;
+    if (plan_.start == Plan::Start::sample) co_await start_from_sample(problem, run, band);
+    run.stopping.has_recourse = plan_.in_weights;
+    run.rounding = Rounding(run.space, problem, precise_, magnitudes_);
+    co_await (band.empty() || plan_.cached ? refresh(problem, run)
+                                           : descend_band(problem, band, incumbent_->biases, run));
     co_await start_in_weights(problem, run);
     for (int attempt = 1;; ++attempt) {
       co_await descend(problem, {problem.goal}, run);
@@ -48,7 +52,7 @@ class Solver {
       co_await audit(problem, run, is_last, solution);
       const bool is_in_doubt =
           solution.verdict == Verdict::unresolved || solution.verdict == Verdict::not_separable;
-      if (is_in_doubt && precise_ && std::exchange(plan_.in_weights, false))
+      if (is_in_doubt && precise_ && std::exchange(run.stopping.has_recourse, false))
         co_await solve_in_weights(problem, run, solution);
       if (is_last || solution.verdict != Verdict::unresolved) break;
       run.paths.record(Path::double_precision);
@@ -99,8 +103,7 @@ class Solver {
     problem.gradient = problem.linear;
     problem.add_to_gradient(sums);
     run.rounding = Rounding(run.space, problem, precise_, magnitudes_);
-    run.settled_error = 0;
-    run.stopping.restart(problem, plan_.in_weights);
+    run.stopping.restart(problem);
     run.budget.charge(work::sweep(problem.size()));
     co_await run.budget;
   }
@@ -118,7 +121,8 @@ class Solver {
     if (!refines) co_await refresh(problem, run);
   }
 
-  Task start_from_sample(PosedProblem& problem, Run& run) {
+  /// Gives the `band` of variables near the margin, unless the sample is of no use.
+  Task start_from_sample(PosedProblem& problem, Run& run, std::vector<int>& band) {
     const Tuning::Sample& tuning = run.tuning.sample;
     const PosedProblem sample = sample_of(problem, tuning);
     if (sample.group_count() != problem.group_count() || sample.split == 0) co_return;
@@ -141,7 +145,7 @@ class Solver {
     }
     std::vector<double> sums(problem.points.size());
     co_await add_expansion(run.space, solution.terms, precise_, problem.points, sums.data(), run.budget);
-    first_variables_ = follow_sample(problem, solution, sums, tuning);
+    band = follow_sample(problem, solution, sums, tuning);
   }
 
   Task start_in_weights(PosedProblem& problem, Run& run) {
@@ -167,7 +171,7 @@ class Solver {
   Task descend(PosedProblem& problem, Target target, Run& run) {
     if (!plan_.exact_finish && run.stopping.has_ended(target, problem.survey())) co_return;
     if (!plan_.cached) {
-      co_await descend_shrinking(problem, std::exchange(first_variables_, {}), target, run);
+      co_await descend_shrinking(problem, {}, target, run);
       co_return;
     }
     co_await descend_cached(problem, cache(run), target, run);
@@ -198,8 +202,6 @@ class Solver {
   // For the problem in hand.
   Plan plan_;
   Magnitudes magnitudes_;
-  /// The variables near the margin of a sample, on which the descent starts.
-  std::vector<int> first_variables_;
   /// A start passes through multipliers that predict badly. If a limit falls there, this is returned.
   std::optional<Solution> incumbent_;
 };

@@ -34,8 +34,15 @@ Task start_by_newton(PosedProblem& problem, Run& run, Solution& machine);
 /// better it.
 Task solve_in_weights(PosedProblem problem, Run& run, Solution& solution);
 
-/// It starts on the `first` variables, if any are given.
-Task descend_shrinking(Problem& problem, std::vector<int> first, Target target, Run& run);
+/// Works the gradient out afresh for the points at these places.
+Task refresh_at(PosedProblem& problem, std::span<const int> places, Run& run);
+
+/// Solves for the `band` that `follow_sample` gave, near the sample's `biases`. The other rows wait, so they
+/// are passed once by the band's answer, and not also by its start. It leaves a fresh gradient.
+Task descend_band(PosedProblem& problem, std::span<const int> band, Biases biases, Run& run);
+
+/// It starts on the `chosen` variables, if any are given.
+Task descend_shrinking(Problem& problem, std::vector<int> chosen, Target target, Run& run);
 
 /// `cache` holds the problem's points, in its order.
 Task descend_cached(Problem& problem, RowCache& cache, Target target, Run& run);

@@ -41,13 +41,11 @@ class Stopping {
   Stopping(const Context& context, const Rounding& rounding, const Race& race, double max_iterations)
       : context_(&context), rounding_(&rounding), race_(&race), max_iterations_(max_iterations) {}
 
-  /// Starts again from a fresh gradient. `has_recourse` says whether something more accurate than double
-  /// precision can follow.
-  void restart(const PosedProblem& problem, bool has_recourse) {
+  /// Starts again from a fresh gradient.
+  void restart(const PosedProblem& problem) {
     goal_ = problem.goal;
     objective_ = problem.objective();
     stalled_ = false;
-    has_recourse_ = has_recourse;
   }
 
   void count_steps(double steps) { iterations_ += steps; }
@@ -85,7 +83,7 @@ class Stopping {
     const double wanted = target.whole_gap.value_or(target.goal.wanted(survey.middles()));
     double most_noise = infinity;
     // The active-set method is no use on a matrix that is mostly rounding.
-    if (rounding_->precise() ? has_recourse_ && wanted > 0 : race_->has_started()) {
+    if (rounding_->precise() ? has_recourse && wanted > 0 : race_->has_started()) {
       most_noise = wanted;
     } else if (rounding_->precise() && goal_.unit != Goal::Unit::margin) {
       most_noise = context_->tuning.audit.hopeless_tols * std::max(goal_.tol, wanted);
@@ -98,6 +96,9 @@ class Stopping {
     return survey.gap() <= gap_for(target, survey) || is_halted(target, survey);
   }
 
+  /// Whether something more accurate than double precision can follow.
+  bool has_recourse = false;
+
  private:
   const Context* context_;
   const Rounding* rounding_;
@@ -105,7 +106,6 @@ class Stopping {
   double max_iterations_;
   /// That of the posed problem.
   Goal goal_;
-  bool has_recourse_ = false;
   double iterations_ = 0;
   double objective_ = 0;
   bool stalled_ = false;

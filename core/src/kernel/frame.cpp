@@ -9,34 +9,6 @@
 #include "support/vector_math.h"
 
 namespace widemargin {
-namespace {
-
-class DensePlacer final : public Placer {
- public:
-  DensePlacer(std::vector<double> origin, std::vector<double> factor)
-      : origin_(std::move(origin)), factor_(std::move(factor)), placed_(origin_), earlier_(origin_) {}
-
-  Row row(const Matrix& X, int point) override {
-    const int size = X.columns;
-    placed_.swap(earlier_);
-    const auto write = [size, from = origin_.data(), by = factor_.data(),
-                        out = placed_.data()](const auto* x) {
-      for (int c = 0; c + 2 <= size; c += 2)
-        simd::store(out + c, (simd::load_pair(x + c) - simd::load(from + c)) * simd::load(by + c));
-      out[size - 1] = (x[size - 1] - from[size - 1]) * by[size - 1];
-    };
-    X.singles.empty() ? write(&X.values[point * size]) : write(&X.singles[point * size]);
-    return {placed_.data(), nullptr, size};
-  }
-
- private:
-  std::vector<double> origin_;
-  std::vector<double> factor_;
-  std::vector<double> placed_;
-  std::vector<double> earlier_;
-};
-
-}  // namespace
 
 [[gnu::cold]] Frame::Frame(const Kernel& kernel, const Scaling& scaling, std::vector<double> origin,
                            int columns, bool centered)
@@ -129,10 +101,10 @@ void Frame::place(const Matrix& X, int first, int last, Points& points) const {
     // Sums go by the entries that are not zero, so that dense and sparse rows give the same bits.
     const Row row{values.data(), indices.data(), place_entries(given, values.data(), indices.data())};
     const std::size_t start = matrix.values.size();
-    if (dense && points.placer == nullptr) {
+    if (dense) {
       matrix.values.resize(start + X.columns);
       row.add_to(&matrix.values[start], 1);
-    } else if (!dense) {
+    } else {
       matrix.values.resize(start + row.size);
       matrix.indices.resize(start + row.size);
       std::copy_n(row.values, row.size, matrix.values.data() + start);
@@ -152,10 +124,6 @@ void Frame::place(const Matrix& X, int first, int last, Points& points) const {
     points.norms.push_back(norm);
     points.offsets.push_back(offset);
   }
-}
-
-[[gnu::cold]] std::unique_ptr<Placer> Frame::placer() const {
-  return std::make_unique<DensePlacer>(origin_, factor_);
 }
 
 [[gnu::cold]] int Frame::rows_per_slice(const Matrix& X) const {

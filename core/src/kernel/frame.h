@@ -13,7 +13,6 @@
 // When Σβ = 0 the linear kernel's u only moves the intercept, and a `centered` frame leaves it out.
 #pragma once
 
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -34,9 +33,8 @@ class Frame {
 
   /// Empty points with room for `rows` rows, in the layout that suits rows like those of `X`.
   [[nodiscard]] Points prepare(const Matrix& X, int rows) const;
-  /// Appends rows [first, last) of `X` or, if the points have a placer, only their norms and offsets.
+  /// Appends rows [first, last) of `X`.
   void place(const Matrix& X, int first, int last, Points& points) const;
-  [[nodiscard]] std::unique_ptr<Placer> placer() const;
   /// How many rows of `X` make a short piece of work that fits in the processor's cache.
   [[nodiscard]] int rows_per_slice(const Matrix& X) const;
 

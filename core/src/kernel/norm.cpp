@@ -124,7 +124,7 @@ Task sum_in_double_double(const Space& space, const Expansion& expansion, double
       total = total +
               (value * DoubleDouble{expansion.coef[i]} * DoubleDouble{(j < i ? 2 : 1) * expansion.coef[j]});
     }
-    points.row(expansion.support[i]).add_to(dense.data(), -1);
+    x.add_to(dense.data(), -1);
     budget.charge(i * operation_work * kernel_operations);
     co_await budget;
   }

@@ -46,24 +46,13 @@ class RowReader {
   std::vector<double> widened_;
 };
 
-/// Places dense rows in their frame as they are read. A row outlasts the reading of one other.
-class Placer {
- public:
-  virtual ~Placer() = default;
-  virtual Row row(const Matrix& X, int point) = 0;
-};
-
 /// Rows placed in a `Frame`: the x′, ‖x′‖² and u(x) of its equations.
 struct Points {
   Matrix matrix;
   std::vector<double> norms;
   std::vector<double> offsets;
-  /// Null, unless `matrix` holds the rows as they were given.
-  Placer* placer = nullptr;
 
-  [[nodiscard]] Row row(int point) const {
-    return placer != nullptr ? placer->row(matrix, point) : row_of(matrix, point);
-  }
+  [[nodiscard]] Row row(int point) const { return row_of(matrix, point); }
   [[nodiscard]] double entries_per_row() const { return matrix.entries() / std::max(matrix.rows, 1); }
   /// Removes the rows, and keeps the layout and the room.
   void clear();

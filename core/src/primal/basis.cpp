@@ -86,17 +86,13 @@ class Pursuit {
   /// column += sign × Σ v[pivot] v.
   static void add_projection(std::span<const std::vector<double>> vectors, int pivot, double sign,
                              std::span<double> column) {
-    constexpr int batch = 8;
-    std::array<const double*, batch> rows;
-    std::array<double, batch> factors;
-    for (std::size_t size = 0; !vectors.empty(); vectors = vectors.subspan(size)) {
-      size = std::min(batch, count(vectors));
-      for (std::size_t r = 0; r < size; ++r) {
-        rows[r] = vectors[r].data();
-        factors[r] = sign * rows[r][pivot];
-      }
-      add_rows({rows.data(), size}, factors.data(), column);
+    std::vector<const double*> rows(vectors.size());
+    std::vector<double> factors(vectors.size());
+    for (int r = 0; r < count(vectors); ++r) {
+      rows[r] = vectors[r].data();
+      factors[r] = sign * rows[r][pivot];
     }
+    add_rows(rows, factors.data(), column);
   }
 
   /// A candidate would explain residual² / distance. If nothing is left to explain, the first that stands

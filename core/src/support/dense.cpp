@@ -40,9 +40,15 @@ void add_scaled(std::span<double> y, double scale, std::span<const double> x) {
 
 void add_rows(std::span<const double* const> rows, const double* factors, std::span<double> out) {
   constexpr int tile = simd::tile<double>;
-  int first = 0;
-  for (; first + tile <= count(out); first += tile) add_block<tile>(rows, factors, first, out.data());
-  for (; first < count(out); first += 4) add_block<4>(rows, factors, first, out.data());
+  // The processor fetches ahead along only so many rows at once.
+  constexpr int most_streams = 12;
+  for (int size = 0; !rows.empty(); rows = rows.subspan(size), factors += size) {
+    size = std::min(count(rows), most_streams);
+    int first = 0;
+    for (; first + tile <= count(out); first += tile)
+      add_block<tile>(rows.first(size), factors, first, out.data());
+    for (; first < count(out); first += 4) add_block<4>(rows.first(size), factors, first, out.data());
+  }
 }
 
 }  // namespace widemargin

@@ -103,7 +103,7 @@ DualCheck check_dual(TrainingSpec spec, std::span<const double> alpha, std::span
     if (set.weights()[row] == 0 && std::abs(alpha[row]) > rounding) check.feasible = false;
   }
 
-  const Expansion expansion = problem.by_row(problem.collect(problem.beta));
+  const Expansion expansion = problem.terms();
   add_sums(space, problem, expansion, problem.gradient.data());
   const double bias = problem.biases()[0];
   check.dual_objective = -problem.objective();

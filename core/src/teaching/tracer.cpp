@@ -32,8 +32,7 @@ class Tracer::State {
     step.intercept = -problem_.biases()[0];
     const Frame& frame = set_.space().frame();
     if (frame.centered())
-      step.intercept -= frame.at_origin(
-          frame.weights(set_.space().points(), problem_.by_row(problem_.collect(problem_.beta))));
+      step.intercept -= frame.at_origin(frame.weights(set_.space().points(), problem_.terms()));
     step.dual_objective = -problem_.objective();
     step.violation = problem_.survey().gap();
     return step;

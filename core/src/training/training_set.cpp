@@ -103,23 +103,12 @@ Task TrainingSet::prepare(TrainingSpec& spec, bool centered, TrainingResult& lea
   learnt.class_weight = weigh_classes(spec, rows);
 
   Frame frame(kernel, learnt.scaling, learnt.origin, X.columns, centered);
-  Points points;
-  if (!given) {
-    // A placed copy of dense rows would be most of the heap, and only the primal methods in w need one.
-    if (kernel.name != KernelName::linear && X.indptr.empty() && frame.prepare(X, 0).matrix.indptr.empty()) {
-      learnt.paths.record(Path::kept_rows);
-      placer_ = frame.placer();
-    }
-    points = frame.prepare(X, placer_ ? 0 : X.rows);
-    points.placer = placer_.get();
-    const int slice = frame.rows_per_slice(X);
-    for (int first = 0; first < X.rows; first += slice) {
-      frame.place(X, first, std::min(first + slice, X.rows), points);
-      budget.charge(2.0 * slice * (X.entries() / X.rows + points.entries_per_row() + 10));
-      co_await budget;
-    }
+  Points points = given ? Points{std::exchange(X, {})} : frame.prepare(X, X.rows);
+  for (int first = 0, slice = frame.rows_per_slice(X); first < X.rows; first += slice) {
+    frame.place(X, first, std::min(first + slice, X.rows), points);
+    budget.charge(2.0 * slice * (X.entries() / X.rows + points.entries_per_row() + 10));
+    co_await budget;
   }
-  if (given || placer_) points.matrix = std::move(X);
   own_space_ = std::make_unique<Space>(std::move(frame), std::move(points), rows);
   if (own_space_->look_for_lattice(rows, spec.tuning.lattice)) learnt.paths.record(Path::lattice);
   space_ = own_space_.get();

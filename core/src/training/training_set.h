@@ -44,8 +44,7 @@ class TrainingSet {
   /// Gives each class's factor.
   std::vector<double> weigh_classes(const TrainingSpec& spec, std::span<const int> rows);
 
-  /// Both are empty in a subset.
-  std::unique_ptr<Placer> placer_;
+  /// Empty in a subset.
   std::unique_ptr<Space> own_space_;
   const Space* space_ = nullptr;
   std::vector<double> weights_;
