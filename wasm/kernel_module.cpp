@@ -38,7 +38,7 @@ val check(const val& spec, const val& alpha, const val& wanted, double allowance
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(kernel) {
-  bind_model(bind_predictor([](const val& spec) { return std::make_unique<Predictor>(read_model(spec)); }));
+  bind_model(bind_predictor([](const val& spec) { return Predictor::of(read_model(spec)); }));
   bind_helper_link(bind_trainer(
       [](const val& spec) { return std::make_unique<LazyTrainer>(spec, Trainer::of_kernel_machines); }));
   emscripten::class_<Tracer>("Tracer")

@@ -4,7 +4,7 @@
 namespace widemargin::js {
 
 EMSCRIPTEN_BINDINGS(predict) {
-  bind_predictor([](const val& spec) { return std::make_unique<Predictor>(read_model(spec)); });
+  bind_predictor([](const val& spec) { return Predictor::of(read_model(spec)); });
 }
 
 }  // namespace widemargin::js

@@ -264,8 +264,8 @@ std::string faults(const TrainingSpec& spec, const TrainingResult& result, int e
   }
   TrainingResult alone = result;
   alone.outcomes = {outcome};
-  Predictor predictor(model_of(spec, alone));
-  const std::vector<double> predicted = predictor.decision_values(spec.X);
+  const auto predictor = Predictor::of(model_of(spec, alone));
+  const std::vector<double> predicted = predictor->decision_values(spec.X);
   const int pairs = pair_count(spec.class_count);
   int earlier = 0;
   int later = 1;
@@ -276,7 +276,7 @@ std::string faults(const TrainingSpec& spec, const TrainingResult& result, int e
     for (std::size_t s = 0; s < machine.support.size(); ++s) coef.at(machine.support[s]) = machine.coef[s];
     const bool is_plane =
         spec.kernel.name == KernelName::linear && spec.formulation != Formulation::one_class;
-    const LinearForm form = is_plane ? predictor.linear_form(pair) : LinearForm{};
+    const LinearForm form = is_plane ? predictor->linear_form(pair) : LinearForm{};
     std::vector<Point> points;
     for (int row = 0; row < spec.X.rows; ++row) {
       Point point{spec.sample_weight.empty() ? 1 : spec.sample_weight[row],
@@ -296,7 +296,7 @@ std::string faults(const TrainingSpec& spec, const TrainingResult& result, int e
     certify(spec, machine, points, report);
     certify_weights(spec, result, machine, report);
     certify_norm(spec, result, machine, points,
-                 machine.norm_is_resolved ? machine.norm_squared : predictor.norm_squared(pair), report);
+                 machine.norm_is_resolved ? machine.norm_squared : predictor->norm_squared(pair), report);
     if (++later == spec.class_count) later = ++earlier + 1;
   }
   return report.text();

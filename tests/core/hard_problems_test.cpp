@@ -17,7 +17,8 @@ namespace {
 
 double norm_squared(const TrainingSpec& spec, const TrainingResult& result) {
   const Machine& machine = result.outcomes.at(0).machines.at(0);
-  return machine.norm_is_resolved ? machine.norm_squared : Predictor(model_of(spec, result)).norm_squared(0);
+  return machine.norm_is_resolved ? machine.norm_squared
+                                  : Predictor::of(model_of(spec, result))->norm_squared(0);
 }
 
 }  // namespace
@@ -58,7 +59,7 @@ TEST_CASE("held-out rows get the f of the weights") {
   spec.sample_weight[7] = 0;
   const TrainingResult result = train(spec);
   REQUIRE(result.paths[Path::interior_point] == 1);
-  const double f = Predictor(model_of(spec, result)).decision_values(spec.X).at(7);
+  const double f = Predictor::of(model_of(spec, result))->decision_values(spec.X).at(7);
   spec.held_out = {7};
   CHECK(std::abs(train(spec).outcomes.at(0).held_out.at(0) - f) < spec.tol);
 }
@@ -87,8 +88,8 @@ TEST_CASE("the norm is right where its terms are 1e20 times as large") {
                     .origin = {0.25},
                     .support_vectors = {.rows = 6, .columns = 1, .values = {0, 1, 0.3, 0.6, 0.3, 0.6}},
                     .machines = {{{0, 1}, {-2, 2}}, {{0, 1, 2, 3, 4, 5}, {-2, 2, 1e10, 3e10, -1e10, -3e10}}}};
-  const Predictor predictor(model);
-  CHECK(std::abs((predictor.norm_squared(1) / predictor.norm_squared(0)) - 1) < 1e-6);
+  const auto predictor = Predictor::of(model);
+  CHECK(std::abs((predictor->norm_squared(1) / predictor->norm_squared(0)) - 1) < 1e-6);
 }
 
 TEST_CASE("a polynomial kernel's gamma only scales a tiny w") {

@@ -25,7 +25,7 @@ TEMPLATE_TEST_CASE("exp2 and tanh are right to a few roundings", "", float, doub
 TEST_CASE("a model of many columns with no support vector predicts its intercept") {
   const Model model{.support_vectors = {.columns = 100}, .machines = {{.intercept = 2}, {.intercept = 3}}};
   const Matrix X{.rows = 1, .columns = 100, .values = std::vector<double>(100, 1)};
-  CHECK(Predictor(model).decision_values(X) == std::vector<double>{2, 3});
+  CHECK(Predictor::of(model)->decision_values(X) == std::vector<double>{2, 3});
 }
 
 TEMPLATE_TEST_CASE("a panel's values are symmetric, and within the stated rounding", "", float, double) {

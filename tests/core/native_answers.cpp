@@ -29,7 +29,7 @@ int main() {
         std::cout << '{';
         print("data", spec.X.values);
         print("y", spec.targets);
-        print("f", Predictor(model_of(spec, train(spec))).decision_values(spec.X));
+        print("f", Predictor::of(model_of(spec, train(spec)))->decision_values(spec.X));
         std::cout << R"("estimator":")" << estimator_names.at(static_cast<int>(formulation))
                   << R"(","columns":)" << spec.X.columns << R"(,"options":{"kernel":")"
                   << kernel_names.at(static_cast<int>(kernel)) << R"(","gamma":)" << spec.kernel.gamma

@@ -62,7 +62,7 @@ TEST_CASE("held-out rows get the predictions of a model fitted without them") {
   TrainingSpec spec = clouds(Formulation::svc, KernelName::rbf, {.rows = 120, .classes = 3}, 2);
   spec.sample_weight.assign(120, 1);
   std::fill_n(spec.sample_weight.begin(), 30, 0);
-  std::vector<double> expected = Predictor(model_of(spec, train(spec))).classify(spec.X);
+  std::vector<double> expected = Predictor::of(model_of(spec, train(spec)))->classify(spec.X);
   expected.resize(30);
   spec.sample_weight.clear();
   for (int row = 0; row < 30; ++row) spec.held_out.push_back(row);
@@ -75,13 +75,13 @@ TEST_CASE("many linear pairs give the same bits from sparse weights, groups of r
   TrainingSpec spec = clouds(Formulation::svc, KernelName::linear, shape, 3);
   spec.scaling = GENERATE(ScalingRule::none, ScalingRule::range);
   Model model = model_of(spec, train(spec));
-  Predictor summed(model);
+  const auto summed = Predictor::of(model);
   add_weights(model);
-  Predictor weighted(model);
-  const std::vector<double> lone = weighted.decision_values(to_sparse(spec.X));
-  CHECK(weighted.decision_values(spec.X) == lone);
-  CHECK(summed.decision_values(spec.X) == lone);
-  CHECK(summed.decision_values(to_sparse(spec.X)) == lone);
+  const auto weighted = Predictor::of(model);
+  const std::vector<double> lone = weighted->decision_values(to_sparse(spec.X));
+  CHECK(weighted->decision_values(spec.X) == lone);
+  CHECK(summed->decision_values(spec.X) == lone);
+  CHECK(summed->decision_values(to_sparse(spec.X)) == lone);
   for (const int machine : {0, 20, 44})
-    CHECK(summed.linear_form(machine).coef == weighted.linear_form(machine).coef);
+    CHECK(summed->linear_form(machine).coef == weighted->linear_form(machine).coef);
 }

@@ -49,10 +49,10 @@ TEST_CASE("a budget of weights holds over classes and tags, and held-out rows se
     const std::vector<double> held_out = outcome_of(spec).held_out;
     REQUIRE(held_out.size() == whole.machines.size());
     if (spec.scaling != ScalingRule::none) continue;
-    Predictor predictor({.kernel = spec.kernel,
-                         .support_vectors = {.columns = shape.columns},
-                         .machines = {whole.machines.begin(), whole.machines.end()}});
-    const std::vector<double> f = predictor.decision_values(spec.X);
+    const auto predictor = Predictor::of({.kernel = spec.kernel,
+                                          .support_vectors = {.columns = shape.columns},
+                                          .machines = {whole.machines.begin(), whole.machines.end()}});
+    const std::vector<double> f = predictor->decision_values(spec.X);
     for (std::size_t m = 0; m < held_out.size(); ++m) CHECK(std::abs(held_out[m] - f[m]) < 1e-5);
   }
 }

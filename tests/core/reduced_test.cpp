@@ -60,7 +60,7 @@ PathCounts certified_paths(const TrainingSpec& spec) {
 }
 
 double accuracy(const TrainingSpec& spec, const TrainingResult& result) {
-  const std::vector<double> predicted = Predictor(model_of(spec, result)).classify(spec.X);
+  const std::vector<double> predicted = Predictor::of(model_of(spec, result))->classify(spec.X);
   int right = 0;
   for (int row = 0; row < spec.X.rows; ++row) right += static_cast<int>(predicted[row] == spec.targets[row]);
   return 1.0 * right / spec.X.rows;
@@ -83,11 +83,10 @@ TEST_CASE("reduced: each machine is the best in its span, under every kernel") {
   CHECK(paths[budget == 2 ? Path::probed_basis : Path::plain_basis] == (budget == 2 ? 1 : 3));
 }
 
-TEST_CASE("reduced: where nearly every row lies on the margin, the Hessian is brought up to date") {
+TEST_CASE("reduced: a fit is certified where nearly every row lies on the margin") {
   TrainingSpec spec = budgeted(Formulation::svc, KernelName::rbf, {.rows = 1500, .apart = 0}, 12);
   spec.class_weight = {1, 0.3};
-  const PathCounts paths = certified_paths(spec);
-  CHECK(paths[Path::updated_hessian] > paths[Path::factorisation]);
+  CHECK(certified_paths(spec)[Path::multiplier_update] > 0);
 }
 
 TEST_CASE("reduced: the certificate finds a machine that is a little off") {
@@ -160,11 +159,11 @@ TEST_CASE("reduced: pairs whose rows are nearly all support vectors lose nothing
 TEST_CASE("reduced: a linear budget above the columns holds the exact w, however they are scaled") {
   const Formulation formulation = GENERATE(Formulation::svc, Formulation::svr);
   TrainingSpec spec = unscaled(formulation, {.rows = 300, .columns = 6, .classes = 3}, GENERATE(1, 2, 3));
-  const std::vector<double> exact = Predictor(model_of(spec, train(spec))).decision_values(spec.X);
+  const std::vector<double> exact = Predictor::of(model_of(spec, train(spec)))->decision_values(spec.X);
   spec.max_support_vectors = 7;
   const TrainingResult result = train(spec);
   CHECK(vector_count(result) == 7);
-  CHECK(Predictor(model_of(spec, result)).decision_values(spec.X) == exact);
+  CHECK(Predictor::of(model_of(spec, result))->decision_values(spec.X) == exact);
   for (const Machine& machine : machines_of(result)) {
     CHECK(machine.status == Status::approximate);
     for (int c = 0; c < 6; ++c) {
@@ -196,7 +195,6 @@ TEST_CASE("reduced: most rows are set aside, and neither the cache, the slicing 
   CHECK(span_faults(spec, result) == no_faults);
   CHECK(result.paths[Path::conjugate_gradient_step] > 0);
   CHECK(result.paths[Path::set_aside] > 0);
-  CHECK(result.paths[Path::evicted_features] > 0);
   CHECK(result.paths[Path::whitening] == 0);
   CHECK(result.paths[Path::double_features] == 0);
   spec.cache_bytes = 0;
@@ -271,6 +269,14 @@ TEST_CASE("reduced: whenever time runs out, the model keeps to the budget and pr
   CHECK(sketches > 0);
 }
 
+TEST_CASE("reduced: the gap counts the error of an intercept that has strayed far") {
+  const int seed = GENERATE(4676, 10974);
+  TrainingSpec spec = degenerate(seed);
+  spec.tuning = tiny_tuning();
+  spec.max_support_vectors = 2 + (seed % 11);
+  CHECK(span_faults(spec, train(with_no_weak_machine(spec))) == no_faults);
+}
+
 TEST_CASE("reduced: degenerate problems get a certified answer, or a refusal that fits") {
   const char* asked = std::getenv("WIDEMARGIN_PROBLEMS");
   const int problems = asked != nullptr ? std::stoi(asked) : 3000;
@@ -292,8 +298,8 @@ TEST_CASE("reduced: degenerate problems get a certified answer, or a refusal tha
     } else if (machines_of(result)[0].status == Status::approximate && machines_of(result)[0].has_weights()) {
       CHECK(vector_count(result) <= spec.max_support_vectors);
       spec.max_support_vectors = spec.X.rows;
-      const std::vector<double> f = Predictor(model_of(spec, result)).decision_values(spec.X);
-      const std::vector<double> exact = Predictor(model_of(spec, train(spec))).decision_values(spec.X);
+      const std::vector<double> f = Predictor::of(model_of(spec, result))->decision_values(spec.X);
+      const std::vector<double> exact = Predictor::of(model_of(spec, train(spec)))->decision_values(spec.X);
       CHECK(
           std::ranges::equal(f, exact, [&](double a, double b) { return std::abs(a - b) < spec.tol / 10; }));
     } else if (machines_of(result)[0].status == Status::approximate) {

@@ -90,7 +90,7 @@ std::string span_faults(const TrainingSpec& spec, const TrainingResult& result, 
   chosen.outcomes = {result.outcomes[entry]};
   const std::vector<Machine>& machines = chosen.outcomes.front().machines;
   if (machines.empty()) return "There is no machine.";
-  const std::vector<double> values = Predictor(model_of(spec, chosen)).decision_values(spec.X);
+  const std::vector<double> values = Predictor::of(model_of(spec, chosen))->decision_values(spec.X);
   std::set<int> vectors;
   for (int earlier = 0, later = 1, pair = 0; const Machine& machine : machines) {
     if (machine.status != Status::approximate) return "A machine is not approximate.";

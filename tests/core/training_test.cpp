@@ -101,7 +101,7 @@ TEST_CASE("large multipliers on the way leave no rounding in the answer") {
   }
   spec.path.front().C = 100;
   const Matrix one{.rows = 1, .columns = 1, .values = {1}};
-  CHECK(std::abs(Predictor(model_of(spec, train(spec))).decision_values(one).at(0) + 1) <= 2 * spec.tol);
+  CHECK(std::abs(Predictor::of(model_of(spec, train(spec)))->decision_values(one).at(0) + 1) <= 2 * spec.tol);
 }
 
 TEST_CASE("wide, sparse data is certified") {
@@ -180,7 +180,7 @@ TEST_CASE("a large fit that a limit stops still predicts better than the mean") 
   spec.max_iterations = GENERATE(true, false) ? 1003 : steps / 2;
   const TrainingResult result = train(spec);
   REQUIRE(only_machine(result).status == Status::iteration_limit);
-  const std::vector<double> f = Predictor(model_of(spec, result)).decision_values(spec.X);
+  const std::vector<double> f = Predictor::of(model_of(spec, result))->decision_values(spec.X);
   double error = 0;
   for (int row = 0; row < spec.X.rows; ++row) error += std::abs(f[row] - spec.targets[row]) / spec.X.rows;
   CHECK(error < 0.5);

@@ -47,7 +47,6 @@ enum class Path : std::uint8_t {
   multiplier_update,
   set_aside,
   factorisation,
-  updated_hessian,
   direct_step,
   conjugate_gradient_step,
   rounding_finish,
@@ -62,7 +61,6 @@ enum class Path : std::uint8_t {
   probed_basis,
   plain_basis,
   whitening,
-  evicted_features,
   double_features,
   count
 };

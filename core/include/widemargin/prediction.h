@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -44,22 +45,17 @@ struct Model {
 /// more, and are then summed over their support vectors.
 inline constexpr double most_weights = 1 << 26;
 
-/// Under the linear kernel: sums the support vectors of each machine into its `weights`.
+/// Under the linear kernel: sums the support vectors of each machine that has no weights.
 void add_weights(Model& model);
-
-class DecisionFunctions;
 
 /// A model packed for prediction. Results are row by row, and not finite after an overflow.
 class Predictor {
  public:
-  /// Packs the machines of a model.
-  using Packer = std::unique_ptr<DecisionFunctions> (*)(Model model);
-
-  explicit Predictor(Model model);
-  Predictor(Model model, Packer pack);
+  static std::unique_ptr<Predictor> of(Model model);
   /// For the linear kernel alone, so that a module of linear machines links no other.
   static std::unique_ptr<Predictor> of_hyperplanes(Model model);
-  ~Predictor();
+
+  virtual ~Predictor() = default;
 
   /// f for each machine.
   std::vector<double> decision_values(Matrix X);
@@ -73,17 +69,27 @@ class Predictor {
   /// The class with the first largest score.
   std::vector<double> classify(Matrix X);
   /// For the linear kernel.
-  [[nodiscard]] LinearForm linear_form(int machine) const;
+  [[nodiscard]] virtual LinearForm linear_form(int /*machine*/) const { return {}; }
   /// ‖w‖² in feature space. Not for a precomputed kernel.
-  [[nodiscard]] double norm_squared(int machine) const;
+  [[nodiscard]] virtual double norm_squared(int machine) const = 0;
+
+ protected:
+  /// Gets f under every machine, row by row, for the next few rows.
+  using Visitor = std::function<void(std::span<const double> values)>;
+
+  explicit Predictor(const Model& model) : machine_count_(std::ssize(model.machines)), rule_(model.rule) {}
+
+  virtual void evaluate(Matrix X, const Visitor& visit) = 0;
+  /// How many rows have values that fit in the processor's cache.
+  [[nodiscard]] int rows_per_visit() const { return 8 * (1 + ((1 << 11) / machine_count_)); }
+
+  int machine_count_;
 
  private:
   template <class Finish>
   std::vector<double> map_rows(Matrix X, int width, Finish finish);
 
-  int machine_count_;
   DecisionRule rule_;
-  std::unique_ptr<DecisionFunctions> functions_;
 };
 
 /// P(positive) = 1 / (1 + exp(slope f + offset)).

@@ -61,6 +61,8 @@ class ActiveSet {
 
   [[nodiscard]] bool is_member(int v) const { return members_[v] != 0; }
   [[nodiscard]] int basis_size() const { return count(basis_); }
+  /// How far its steps have lowered the objective.
+  [[nodiscard]] double gain() const { return gain_; }
 
  private:
   /// A pivot is a sum of four kernel values, and means nothing until it is well above their rounding.
@@ -178,6 +180,7 @@ class ActiveSet {
     settled_ = curvature * limit > -slope;
     const double length = settled_ ? -slope / curvature : limit;
     if (!std::isfinite(length)) return false;
+    gain_ -= length * (slope + (length * curvature / 2));
 
     for (int k = 0; k < count(variables); ++k) problem.shift(variables[k], length * direction[k]);
     add_scaled(problem.gradient.data(), length, product_.data(), problem.size());
@@ -225,6 +228,7 @@ class ActiveSet {
   std::vector<double> product_;
   /// Whether the last step ended at the lowest point of its face.
   bool settled_ = false;
+  double gain_ = 0;
 };
 
 }  // namespace widemargin

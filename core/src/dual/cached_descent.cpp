@@ -142,6 +142,7 @@ class WorkingSets {
          left > 0 && work_ < limit && run_.stopping.may_step(target_) && method.step(gap); --left) {
       run_.stopping.count_steps(1);
       spend(work::active_set_step(method.basis_size(), rows.width()));
+      if (run_.stopping.margin_vanishes(1, method.gain())) break;
       co_await run_.budget;
     }
     kept_.clear();

@@ -69,13 +69,14 @@ class Stopping {
   [[nodiscard]] bool overflowed() const { return !std::isfinite(objective_) || rounding_->overflowed(); }
 
   /// Whether two hulls are closer than the goal allows, or than `factor` times the least ‖w‖² that can be
-  /// resolved.
-  [[nodiscard]] bool margin_vanishes(double factor) const {
+  /// resolved, after a `gain` that is yet to be recorded.
+  [[nodiscard]] bool margin_vanishes(double factor, double gain = 0) const {
     if (goal_.unit != Goal::Unit::margin) return false;
     // f is divided by about ‖w‖², and a sum of kernel values is out by a few roundings.
     constexpr double sum_error = 8 * roundoff<double>;
     const double resolution = sum_error / std::max(goal_.tol, context_->tuning.audit.margin_tol);
-    return std::abs(2 * objective_) <= std::max(goal_.least_norm, factor * resolution * rounding_->size());
+    return 2 * std::abs(objective_ - gain) <=
+           std::max(goal_.least_norm, factor * resolution * rounding_->size());
   }
 
   /// Whether going on is of no use, whatever the gap.

@@ -10,10 +10,11 @@
 #include <utility>
 #include <vector>
 
-#include "prediction/decision_functions.h"
+#include "kernel/frame.h"
 #include "support/build.h"
 #include "support/dense.h"
 #include "support/simd.h"
+#include "widemargin/prediction.h"
 
 namespace widemargin {
 namespace {
@@ -117,26 +118,21 @@ std::vector<Weight> interleaved(std::vector<Expansion>& machines, std::vector<We
   return table;
 }
 
-class Hyperplanes final : public DecisionFunctions {
+class Hyperplanes final : public Predictor {
  public:
   [[gnu::cold]] explicit Hyperplanes(Model model)
-      : machines_(count(model.machines)), stride_(machines_ == 1 ? 1 : round_up(machines_, 4)) {
+      : Predictor(model), stride_(machine_count_ == 1 ? 1 : round_up(machine_count_, 4)) {
     const Scaling& scaling = model.scaling;
     if (has_far_origin(model)) frame_.emplace(model.kernel, scaling, model.origin, count(model.origin), true);
     // The module that only predicts does without the loops for single precision.
     bool single = can_train && !frame_ && scaling.factor.empty();
     for (const Expansion& machine : model.machines) single = single && !machine.single_weights.empty();
-    std::optional<Space> space;
     intercepts_.resize(stride_);
     constants_.resize(stride_);
-    for (int m = 0; m < machines_; ++m) {
+    for (int m = 0; m < machine_count_; ++m) {
       Expansion& machine = model.machines[m];
       std::vector<double>& w = machine.weights;
       if (!single) machine.widen_weights();
-      if (!machine.has_weights()) {
-        if (!space) space.emplace(space_of(model));
-        w = space->frame().weights(space->points(), machine);
-      }
       if (!frame_ && !scaling.factor.empty()) {
         norms_.push_back(dot(w, w));
         for (int c = 0; c < count(w); ++c) w[c] *= scaling.factor[c];
@@ -150,10 +146,9 @@ class Hyperplanes final : public DecisionFunctions {
   }
 
   void evaluate(Matrix X, const Visitor& visit) override {
-    const int slice =
-        std::min({rows_per_visit(machines_), frame_ ? frame_->rows_per_slice(X) : X.rows, X.rows});
+    const int slice = std::min({rows_per_visit(), frame_ ? frame_->rows_per_slice(X) : X.rows, X.rows});
     Points points = frame_ ? frame_->prepare(X, slice) : Points{};
-    std::vector<double> values((slice * machines_) + stride_);
+    std::vector<double> values((slice * machine_count_) + stride_);
     for (int first = 0; first < X.rows; first += slice) {
       const int size = std::min(slice, X.rows - first);
       if (frame_) {
@@ -167,7 +162,7 @@ class Hyperplanes final : public DecisionFunctions {
       } else {
         evaluate_rows(rows, from, from + size, singles_.data(), values.data());
       }
-      visit(std::span(values).first(size * machines_));
+      visit(std::span(values).first(size * machine_count_));
     }
   }
 
@@ -185,7 +180,7 @@ class Hyperplanes final : public DecisionFunctions {
  private:
   template <class Weight>
   void evaluate_rows(const Matrix& X, int first, int last, const Weight* w, double* out) const {
-    if (machines_ == 1) {
+    if (machine_count_ == 1) {
       if (X.singles.empty()) {
         evaluate_one(Rows<double>{&X, X.values.data(), first, last}, w, constants_[0], out);
       } else {
@@ -198,10 +193,10 @@ class Hyperplanes final : public DecisionFunctions {
       std::vector<double> padded(group_rows * stride_);
       for (; first + group_rows <= last; first += group_rows) {
         evaluate_many<group_rows>(read(first, group_rows), w, stride_, constants_.data(), padded.data());
-        for (int r = 0; r < group_rows; ++r) out = std::copy_n(&padded[r * stride_], machines_, out);
+        for (int r = 0; r < group_rows; ++r) out = std::copy_n(&padded[r * stride_], machine_count_, out);
       }
     }
-    for (; first < last; ++first, out += machines_)
+    for (; first < last; ++first, out += machine_count_)
       evaluate_many<1>(read(first), w, stride_, constants_.data(), out);
   }
 
@@ -212,7 +207,6 @@ class Hyperplanes final : public DecisionFunctions {
     return w;
   }
 
-  int machines_;
   int stride_;
   std::optional<Frame> frame_;
   /// One of these holds the weights. The arithmetic is in double precision either way.
@@ -227,7 +221,8 @@ class Hyperplanes final : public DecisionFunctions {
 
 }  // namespace
 
-std::unique_ptr<DecisionFunctions> DecisionFunctions::hyperplanes(Model model) {
+std::unique_ptr<Predictor> Predictor::of_hyperplanes(Model model) {
+  add_weights(model);
   return std::make_unique<Hyperplanes>(std::move(model));
 }
 

@@ -2,21 +2,34 @@
 #include <utility>
 
 #include "kernel/evaluator.h"
-#include "prediction/decision_functions.h"
 #include "support/dense.h"
+#include "widemargin/prediction.h"
 
 namespace widemargin {
 namespace {
 
-class KernelSums final : public DecisionFunctions {
+/// The model's support vectors, in its frame.
+Space space_of(const Model& model) {
+  const Matrix& vectors = model.support_vectors;
+  Frame frame(model.kernel, model.scaling, model.origin, vectors.columns,
+              model.coef_sum_to_zero && !model.origin.empty());
+  Points points = frame.prepare(vectors, vectors.rows);
+  frame.place(vectors, 0, vectors.rows, points);
+  return {std::move(frame), std::move(points), sequence(vectors.rows)};
+}
+
+class KernelSums final : public Predictor {
  public:
   explicit KernelSums(Model model)
-      : space_(space_of(model)), machines_(std::move(model.machines)), needs_double_(model.needs_double) {}
+      : Predictor(model),
+        space_(space_of(model)),
+        machines_(std::move(model.machines)),
+        needs_double_(model.needs_double) {}
 
   void evaluate(Matrix X, const Visitor& visit) override {
     const int rows = X.rows;
     const bool given = space_.kernel() == KernelName::precomputed;
-    const int slice = std::min(rows_per_visit(count(machines_)), space_.frame().rows_per_slice(X));
+    const int slice = std::min(rows_per_visit(), space_.frame().rows_per_slice(X));
     Points points = given ? Points{std::exchange(X, {})} : space_.frame().prepare(X, std::min(slice, rows));
     std::vector<double> values;
     std::vector<double> again;
@@ -62,21 +75,23 @@ class KernelSums final : public DecisionFunctions {
 
 }  // namespace
 
-Space space_of(const Model& model) {
-  const Matrix& vectors = model.support_vectors;
-  Frame frame(model.kernel, model.scaling, model.origin, vectors.columns,
-              model.coef_sum_to_zero && !model.origin.empty());
-  Points points = frame.prepare(vectors, vectors.rows);
-  frame.place(vectors, 0, vectors.rows, points);
-  return {std::move(frame), std::move(points), sequence(vectors.rows)};
-}
-
 void add_weights(Model& model) {
+  if (std::ranges::all_of(model.machines, &Expansion::has_weights)) return;
   const Space space = space_of(model);
-  for (Expansion& machine : model.machines) machine.weights = space.frame().weights(space.points(), machine);
+  for (Expansion& machine : model.machines) {
+    if (!machine.has_weights()) machine.weights = space.frame().weights(space.points(), machine);
+  }
 }
 
-std::unique_ptr<DecisionFunctions> DecisionFunctions::kernel_sums(Model model) {
+std::unique_ptr<Predictor> Predictor::of(Model model) {
+  if (model.kernel.name == KernelName::linear) {
+    // So a linear model predicts the same bits whether or not its support vectors were saved.
+    const double weights = static_cast<double>(model.support_vectors.columns) * count(model.machines);
+    if (weights <= most_weights || std::ranges::any_of(model.machines, &Expansion::has_weights))
+      return of_hyperplanes(std::move(model));
+    // Only weights take the intercept of a centred frame.
+    model.coef_sum_to_zero = false;
+  }
   return std::make_unique<KernelSums>(std::move(model));
 }
 

@@ -95,8 +95,6 @@ class Features {
   [[nodiscard]] virtual double work(double examples) const = 0;
   /// The share of a typical φ that is not zero.
   [[nodiscard]] virtual double density() const { return 1; }
-  /// Hears that only these examples will be read for a while.
-  virtual void focus(std::span<const int> /*examples*/) {}
   /// What features in single precision may hide of the duality gap.
   [[nodiscard]] virtual double hidden_gap(std::span<const double> /*x*/, const Losses& /*losses*/) const {
     return 0;

@@ -1,13 +1,9 @@
 // H = R + Σ c φφᵀ over some examples, as a Cholesky factor, which is indifferent to the columns' scales.
-//
-// From one step to the next few examples come or go, and the others' c changes by one factor. So the sum is
-// kept, and brought up to date.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
@@ -24,50 +20,38 @@ class Hessian {
  public:
   Hessian(const Context& context, Features& features) : context_(&context), features_(&features) {}
 
-  /// Readies `factor` for these examples, which ascend, and gives its work.
-  double plan(Curved curved) {
-    planned_ = std::move(curved);
-    find_changes();
-    // What is taken away leaves its rounding behind, so no sum outlives as many changes as it has terms.
-    if (turnover_ + count(changes_.examples) >= count(planned_.examples)) forget();
-    return work(count(changes_.examples));
-  }
-
-  /// Makes the next sum a fresh one.
-  void forget() {
-    summed_ = {};
-    changes_ = planned_;
-    scale_ = turnover_ = 0;
+  /// That of a factor over this many examples.
+  [[nodiscard]] double work(double examples) const {
+    const double width = features_->width();
+    const double per_column = 3 + (width * (whitened_ ? 0.3 : 0.1 * features_->density()));
+    return features_->work(examples) + (width * ((examples * per_column) + (0.07 * width * (width + 100))));
   }
 
   /// Free intercepts get `least_curvature` in place of R.
-  Task factor(double least_curvature) {
+  Task factor(const Curved& curved, double least_curvature) {
     Budget& budget = context_->budget;
     const Gram* gram = whitened_ ? nullptr : features_->gram();
     const int width = features_->width();
-    const bool is_update = scale_ > 0;
-    context_->paths.record(is_update ? Path::updated_hessian : Path::factorisation);
+    context_->paths.record(Path::factorisation);
     factor_ = {};
     is_sound_ = true;
-    co_await update_sum();
-    if (is_update) turnover_ += std::ranges::count_if(changes_.curvatures, [](double c) { return c < 0; });
-    summed_ = planned_;
+    co_await sum(curved);
     for (int j = 0; j < width && !budget.expired(); ++j) {
-      std::vector<double> column(sum_[j].begin(), sum_[j].begin() + j + 1);
+      std::vector<double> column = std::move(sum_[j]);
+      column.resize(j + 1);
       const bool is_free = j >= features_->penalised();
       if (gram != nullptr && !is_free) {
-        add_scaled(column.data(), 1, gram->columns[j].data(), j + 1);
+        add_scaled(column, 1, gram->columns[j]);
       } else {
         column[j] += is_free ? least_curvature : 1;
       }
       // Beside huge columns R is lost in rounding, and no longer keeps the matrix definite.
       const double diagonal = column[j] *= 1 + (64 * roundoff<double> * std::sqrt(width));
       if (!factor_.append(std::move(column), gram != nullptr ? Cholesky::resolution * diagonal : 0)) {
-        if (gram != nullptr || is_update) {
-          if (!is_update) context_->paths.record(Path::whitening);
-          whitened_ = whitened_ || !is_update;
-          forget();
-          co_await factor(least_curvature);
+        if (gram != nullptr) {
+          context_->paths.record(Path::whitening);
+          whitened_ = true;
+          co_await factor(curved, least_curvature);
           co_return;
         }
         is_sound_ = false;
@@ -97,36 +81,6 @@ class Hessian {
   static constexpr int batch = 24;
   static constexpr int stretch = 240;
 
-  [[nodiscard]] double work(double examples) const {
-    const double width = features_->width();
-    const double per_column = 3 + (width * (whitened_ ? 0.3 : 0.1 * features_->density()));
-    return features_->work(examples) + (width * ((examples * per_column) + (0.07 * width * (width + 100))));
-  }
-
-  /// The planned sum is `scale_` times the last one, plus `changes_`.
-  void find_changes() {
-    const auto example_at = [](const Curved& curved, int k) {
-      return k < count(curved.examples) ? curved.examples[k] : std::numeric_limits<int>::max();
-    };
-    changes_ = {};
-    scale_ = 0;
-    for (int k = 0, old = 0; k < count(planned_.examples) || old < count(summed_.examples);) {
-      const int example = std::min(example_at(planned_, k), example_at(summed_, old));
-      const double now = example == example_at(planned_, k) ? planned_.curvatures[k++] : 0;
-      const double before = example == example_at(summed_, old) ? summed_.curvatures[old++] : 0;
-      if (scale_ == 0 && now * before > 0) {
-        // This is the first example of both, so those that went before it were counted with no scale.
-        scale_ = now / before;
-        k = old = 0;
-        changes_ = {};
-      } else if (const double change = now - (scale_ * before);
-                 std::abs(change) > Cholesky::resolution * now) {
-        changes_.examples.push_back(example);
-        changes_.curvatures.push_back(change);
-      }
-    }
-  }
-
   /// Adds c × row rowᵀ, down to the diagonal and on to a multiple of four.
   void add_outer_products(const double* rows, std::span<const double> curvatures) {
     const int stride = count(sum_.back());
@@ -148,15 +102,11 @@ class Hessian {
     }
   }
 
-  Task update_sum() {
-    const Curved& curved = changes_;
+  Task sum(const Curved& curved) {
     const int width = features_->width();
     const int stride = round_up(width, 4);
-    if (scale_ == 0) sum_.clear();
-    for (std::vector<double>& column : sum_) {
-      for (double& entry : column) entry *= scale_;
-    }
-    for (int j = count(sum_); j < width; ++j) sum_.emplace_back(round_up(j + 1, 4));
+    sum_.clear();
+    for (int j = 0; j < width; ++j) sum_.emplace_back(round_up(j + 1, 4));
     std::vector<double> rows(batch * stride);
     const double batch_work = work(batch) - work(0);
     for (int begin = 0; begin < count(curved.examples) && !context_->budget.expired(); begin += batch) {
@@ -181,13 +131,8 @@ class Hessian {
   bool whitened_ = false;
   bool is_sound_ = false;
   Cholesky factor_;
-  /// Σ c φφᵀ by columns, its examples, and how many have been taken from it.
+  /// Σ c φφᵀ by columns, until the factor takes them.
   std::vector<std::vector<double>> sum_;
-  Curved summed_;
-  int turnover_ = 0;
-  Curved planned_;
-  Curved changes_;
-  double scale_ = 0;
 };
 
 }  // namespace widemargin::primal

@@ -68,9 +68,7 @@ class InteriorPoint {
       responses_.curvatures[k] =
           1 / ((below.multiplier / below.distance) + (above.multiplier / above.distance));
     }
-    hessian_.forget();
-    hessian_.plan(responses_);
-    co_await hessian_.factor(0);
+    co_await hessian_.factor(responses_, 0);
 
     // The predictor aims at μ = 0. How far it gets sets the corrector's aim, and its second-order term.
     co_await find_direction();

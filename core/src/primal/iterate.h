@@ -122,7 +122,6 @@ class Iterate {
     if (!has_set_aside()) all_ = std::move(losses);
     losses = std::move(kept);
     safe_move_ = std::min(safe_move_, reach / 2);
-    features_->focus(losses.examples);
   }
 
   /// An example that is set aside can keep an old centre: a narrower smoothing only holds its β more firmly.

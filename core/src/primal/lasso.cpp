@@ -184,7 +184,7 @@ class Lasso final : public Regulariser {
     damping_ = std::min(damping_, 1.0);
   }
 
-  void be_careful() override { forcing_ = context_->tuning.newton.tight_forcing; }
+  void record_idle_step() override { forcing_ = context_->tuning.newton.tight_forcing; }
 
   Task find_direction(Iterate& at, double& decrement) override {
     Losses& losses = at.losses;

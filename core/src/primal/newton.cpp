@@ -67,12 +67,12 @@ class Newton {
 
   /// Unless one is given, the first smoothing spans typical errors of either sign, or less beside a start.
   void start(Losses& losses) {
-    const double level = has_free_intercept() ? losses.mean(losses.targets) : 0;
-    std::fill(at_.x.begin() + features_.penalised(), at_.x.end(), level);
+    level_ = has_free_intercept() ? losses.mean(losses.targets) : 0;
+    std::fill(at_.x.begin() + features_.penalised(), at_.x.end(), level_);
     // A sparse working set would otherwise fill with columns that stand in for the intercept.
     if (regulariser_.is_sparse()) at_.x.back() = losses.mean(losses.targets);
     std::ranges::copy(solution_.weights, at_.x.begin());
-    const double mean_loss = losses.loss(0, level) / losses.total_cost();
+    const double mean_loss = losses.loss(0, level_) / losses.total_cost();
     const bool squared = losses.shape.squared;
     unit_ = std::max(squared ? std::sqrt(mean_loss) : mean_loss, losses.width);
     if (!(unit_ > 0)) unit_ = 1;
@@ -99,9 +99,9 @@ class Newton {
     solution_.primal = penalty + at_.sums.loss - dot(objective_.fixed_pull, at_.x);
     solution_.gap = gap;
     // Σβ should be what a free intercept asks. The difference moves the dual by as much times the intercept's
-    // error, which is far below a typical one.
+    // error, which may be all the way that it has come.
     for (int j = features_.penalised(); j < features_.width(); ++j)
-      solution_.gap += std::abs(at_.pull[j]) * unit_;
+      solution_.gap += std::abs(at_.pull[j]) * std::max(unit_, std::abs(at_.x[j] - level_));
     if (has_free_intercept() && !at_.has_set_aside())
       solution_.baseline =
           std::min(solution_.baseline, at_.losses.loss(0, at_.losses.mean(at_.losses.values)));
@@ -141,7 +141,6 @@ class Newton {
     if ((is_stuck || (is_solved && 2 * hidden > wanted_gap())) && features_.use_double()) {
       hidden_gap_ = slow_steps_ = updates_ = 0;
       decrement_ = infinity;
-      regulariser_.be_careful();
       return Next::refresh;
     }
     solution_.gap += hidden;
@@ -208,7 +207,7 @@ class Newton {
     // A promise that grows is not rounding, but a step that is gathering pace.
     const double little = std::min(tuning_.idle_share * wanted_gap(), 2 * last_decrement);
     idle_steps_ = decrement_ <= std::max(little, rounding) ? idle_steps_ + 1 : 0;
-    if (idle_steps_ > 0) regulariser_.be_careful();
+    if (idle_steps_ > 0) regulariser_.record_idle_step();
     const bool had_set_aside = at_.has_set_aside();
     co_await at_.move(step_);
     // Those that came back may have objected, so the promise says little.
@@ -226,7 +225,8 @@ class Newton {
   /// The sample's share of the examples, and its own error of about features/examples, which is its goal.
   double share_ = 1;
   double sample_tol_ = 0;
-  /// The size of a typical error at w = 0.
+  /// The intercept at w = 0, and the size of a typical error there.
+  double level_ = 0;
   double unit_ = 1;
   /// What single precision was last found to hide of the gap.
   double hidden_gap_ = 0;

@@ -34,8 +34,8 @@ class Regulariser {
   [[nodiscard]] virtual Slope slope(double step) const = 0;
   /// Hears how long a step was.
   virtual void record_step(double step) = 0;
-  /// Hears that the next direction must owe nothing to a shortcut.
-  virtual void be_careful() = 0;
+  /// Hears that a step promised next to nothing.
+  virtual void record_idle_step() {}
   /// Whether a whole step puts weights exactly on zero. No step is then longer, and the last is whole.
   [[nodiscard]] virtual bool is_sparse() const { return false; }
 };

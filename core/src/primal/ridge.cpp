@@ -75,10 +75,7 @@ class Ridge final : public Regulariser {
     const Tuning::Newton& tuning = context_->tuning.newton;
     stiffness_ += (1 / step) - 1;
     if (stiffness_ * tuning.stiff_step > 1 && features_->gram() == nullptr) forcing_ = tuning.tight_forcing;
-    if (forcing_ == tuning.tight_forcing) be_careful();
   }
-
-  void be_careful() override { hessian_.forget(); }
 
  private:
   [[nodiscard]] std::vector<double> precondition(std::vector<double> residual) const {
@@ -108,20 +105,18 @@ class Ridge final : public Regulariser {
     double wanted = std::max({tuning.rows_per_feature * width, rows / (2 * width), needed_});
     double size = 0;
     double goal = 0;
-    double renewal_work =
-        may_factor ? hessian_.plan(sample_of(*features_, curved, wanted, total_curvature_)) : infinity;
+    double renewal_work = may_factor ? hessian_.work(std::min<double>(wanted, rows)) : infinity;
     for (int step = 0; step < tuning.patience && !budget.expired(); ++step) {
       const double sampled = std::min<double>(wanted, rows);
       const bool is_exact = sampled == rows;
       const bool renews = (hessian_.empty() && mean_squares_.empty()) ||
                           waste_ + step_work + tuning.negligible_work >= renewal_work;
       if (renews) {
-        co_await hessian_.factor(least_curvature_);
+        co_await hessian_.factor(sample_of(*features_, curved, wanted, total_curvature_), least_curvature_);
         waste_ = 0;
         wanted *= 2;
         if (step > 0) needed_ = static_cast<int>(wanted);
-        renewal_work =
-            is_exact ? infinity : hessian_.plan(sample_of(*features_, curved, wanted, total_curvature_));
+        renewal_work = is_exact ? infinity : hessian_.work(std::min<double>(wanted, rows));
       }
       if (renews || step == 0) {
         search = precondition(downhill_);

@@ -68,10 +68,8 @@ void Span::pack(std::optional<Panel<T>>& panel) {
   const double data_bytes = space_->points().matrix.entries() * sizeof(double);
   capacity_ = std::max(context_->tuning.basis.cache_bytes, data_bytes) / row_bytes_;
   room_ = std::min(capacity_, cache_bytes_ / row_bytes_);
-  slot_of_.assign(space_->points().matrix.rows, -1);
-  vacant_.clear();
-  slots_.clear();
-  for (int r = 0; r < batch; ++r) slots_.emplace_back(row_bytes_);
+  kept_ = std::vector<Buffer<std::byte>>(space_->points().matrix.rows);
+  scratch_ = Buffer<std::byte>(batch * row_bytes_);
 }
 
 bool Span::use_double() {
@@ -92,19 +90,6 @@ double Span::work(double examples) const {
   return (examples * (20 + (0.2 * width_))) + (std::max(0.0, examples - capacity_) * computing_work_ / 2);
 }
 
-/// The others give up their places in the cache, if there is no other room.
-void Span::focus(std::span<const int> examples) {
-  auto kept = examples.begin();
-  for (int k = 0; k < count(slot_of_) && room_ < 1; ++k) {
-    if (kept != examples.end() && *kept == k) {
-      ++kept;
-    } else if (slot_of_[k] >= 0) {
-      context_->paths.record(Path::evicted_features);
-      vacant_.push_back(std::exchange(slot_of_[k], -1));
-    }
-  }
-}
-
 template <class T>
 void Span::compute(Panel<T>& panel, std::span<const int> examples, std::byte* const* rows) const {
   std::array<T*, batch> out;
@@ -123,17 +108,10 @@ double Span::load(std::span<const int> examples) {
   std::size_t size = 0;
   loaded_.resize(examples.size());
   for (int r = 0; r < count(examples); ++r) {
-    int& slot = slot_of_[examples[r]];
-    const bool cached = slot >= 0;
-    if (!cached && !vacant_.empty()) {
-      slot = vacant_.back();
-      vacant_.pop_back();
-    } else if (!cached && room_ >= 1) {
-      --room_;
-      slot = count(slots_);
-      slots_.emplace_back(row_bytes_);
-    }
-    rows[size] = loaded_[r] = slots_[slot >= 0 ? slot : r].data();
+    Buffer<std::byte>& kept = kept_[examples[r]];
+    const bool cached = !kept.empty();
+    if (!cached && --room_ >= 0) kept = Buffer<std::byte>(row_bytes_);
+    rows[size] = loaded_[r] = kept.empty() ? &scratch_[r * row_bytes_] : kept.data();
     missing[size] = examples[r];
     size += static_cast<int>(!cached);
   }

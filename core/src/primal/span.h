@@ -36,7 +36,6 @@ class Span final : public Features {
   [[nodiscard]] bool is_precise() const { return double_.has_value(); }
 
   [[nodiscard]] double work(double examples) const override;
-  void focus(std::span<const int> examples) override;
   [[nodiscard]] double hidden_gap(std::span<const double> x, const Losses& losses) const override;
   bool use_double() override;
   /// Goes back to the precision that the rows themselves need.
@@ -64,13 +63,12 @@ class Span final : public Features {
   int row_bytes_ = 0;
   /// The work of computing a row's values.
   double computing_work_ = 0;
-  /// The rows that the cache is meant to hold, and how many more slots may be made.
+  /// The rows that the cache is meant to hold, and how many more it may take.
   double capacity_ = 0;
   double room_ = 0;
-  /// The first `batch` are for examples that have none.
-  std::vector<Buffer<std::byte>> slots_;
-  std::vector<int> slot_of_;
-  std::vector<int> vacant_;
+  /// For each example, its features or nothing. Those with no room last until the next are loaded.
+  std::vector<Buffer<std::byte>> kept_;
+  Buffer<std::byte> scratch_;
   std::vector<std::byte*> loaded_;
 };
 

@@ -42,7 +42,7 @@ class SpanFit {
            primal::Solution& solution, std::optional<Machine>& machine) {
     primal::Span own(resources_, resources_.space, cache_bytes());
     const bool has_all = !is_sketch && vectors.size() == basis_.size();
-    co_await (has_all ? prepare_whole(rows) : own.build(vectors, least_distance_));
+    co_await (has_all ? prepare_whole() : own.build(vectors, least_distance_));
     primal::Span& span = has_all ? whole_ : own;
     primal::Losses losses = losses_of(rows, pair.later);
     const double unit = std::min(1.0, losses.loss(0, losses.mean(losses.targets)) / losses.total_cost());
@@ -146,10 +146,9 @@ class SpanFit {
   }
 
   /// Machines on the whole basis share its kernel values. None may depend on which others were wanted.
-  Task prepare_whole(std::span<const int> rows) {
+  Task prepare_whole() {
     if (whole_.width() == 0) co_await whole_.build(basis_, least_distance_);
     whole_.reset_precision();
-    whole_.focus(rows);
   }
 
   Task strengthen(ClassPair pair, primal::Losses& sample, Candidate& best) {
@@ -164,7 +163,7 @@ class SpanFit {
     for (const int c : {pair.earlier, pair.later}) {
       if (class_machines_[c].weights.empty()) co_await fit_class(c);
     }
-    co_await prepare_whole(sample.examples);
+    co_await prepare_whole();
     difference = {&whole_, class_machines_[pair.later].weights, whole_.is_precise()};
     add_scaled(difference.x, -1, class_machines_[pair.earlier].weights);
     co_await judge(pair, sample, difference);
@@ -174,7 +173,7 @@ class SpanFit {
     resources_.paths.record(Path::class_machine);
     std::vector<int> rows = sequence(count(weights_));
     std::erase_if(rows, [this](int row) { return weights_[row] == 0; });
-    co_await prepare_whole(rows);
+    co_await prepare_whole();
     primal::Losses losses = losses_of(rows, c);
     losses.shape.squared = true;
     const double factor = std::clamp(stiff_cost / (penalty_.C * set_.space().spread()), 1.0, stiff_cost);
