@@ -63,7 +63,8 @@ export function sparseRows(
   room: Float64Array = new Float64Array(rows.length),
 ) {
   const written = new SparseRows(rows.length, room);
-  const widths = encoders.map(({ schema }) => widthOf(schema));
+  // Once optimised, `map` would give doubles, and `offset` would slow every index that it is added to.
+  const widths = Int32Array.from(encoders, ({ schema }) => widthOf(schema));
   for (let r = 0; r < rows.length; r++) {
     written.offset = 0;
     for (let at = 0; at < encoders.length; written.offset += widths[at++])
