@@ -38,20 +38,19 @@ function learnKind(kinds: Uint8Array, text: string, at: number): number {
   return kinds[code];
 }
 
-/** What is not seen, and skin tones. The tags that spell a flag stay. */
-const UNSEEN = /(?![\u200d\u{e0020}-\u{e007f}])[\p{DI}\p{EMod}]/gu;
+/** What is not seen, skin tones and lone surrogates. The tags that spell a flag stay. */
+const UNSEEN = /(?![\u200d\u{e0020}-\u{e007f}])[\p{DI}\p{EMod}\p{Cs}]/gu;
+/** A space of no width still parts words. Only some engines mend a lone surrogate as they normalise. */
+const standIn = (unseen: string): string =>
+  unseen === "\u200b" ? " " : /\p{Cs}/u.test(unseen) ? "\ufffd" : "";
 /** A joiner stays inside an emoji. WebKit cannot look behind over a surrogate pair. */
 const JOINERS = /(\p{So}\u200d)(?=\p{So})|\u200d/gu;
 
 /** One form for all the ways to type a text. By way of capitals, ß is ss and ς is σ. */
 function fold(text: string): string {
   if (!/[^\0-~]/.test(text)) return text.toLowerCase();
-  // Only some engines mend a lone surrogate as they normalise.
-  const plain = text
-    .replace(/\p{Cs}/gu, "\ufffd")
-    .replace(/[’‘ʼ]/g, "'")
-    .replaceAll("\u200b", " ");
-  const seen = plain.replace(UNSEEN, "").replace(JOINERS, "$1").normalize("NFKC");
+  const plain = text.replace(UNSEEN, standIn).replace(/[’‘ʼ]/g, "'");
+  const seen = (plain.includes("\u200d") ? plain.replace(JOINERS, "$1") : plain).normalize("NFKC");
   const small = seen.toLowerCase().toUpperCase().toLowerCase();
   return small.replaceAll("ς", "σ").replaceAll("i\u0307", "i").normalize("NFKC");
 }
@@ -119,7 +118,7 @@ export class Tokeniser {
     this.#inRuns = false;
     if (words) this.#visitWords(this.#splitWords(folded), words[0], words[1]);
     this.#inRuns = true;
-    if (chars) this.#visitRuns(` ${folded} `.replace(/\s+/g, " "), chars[0], chars[1]);
+    if (chars) this.#visitRuns(` ${folded} `.replace(/\s\s+|[^\S ]/g, " "), chars[0], chars[1]);
   }
 
   /** Gives each unit of a term that is being visited, whose numbers start at `term`. */
