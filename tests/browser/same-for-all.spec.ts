@@ -144,3 +144,19 @@ test.describe("on a phone", () => {
     expect(await pointsOf(page)).toEqual(points);
   });
 });
+
+test("the tabs and a view's handles leave the browser's shortcuts alone", async ({ page }) => {
+  await openView(page, "probe", "probe=3+2");
+  for (const control of [page.getByRole("tab", { selected: true }), page.locator(".handle").first()]) {
+    const isTaken = (altKey) =>
+      control.evaluate(
+        (element, altKey) =>
+          !element.dispatchEvent(
+            new KeyboardEvent("keydown", { key: "ArrowLeft", altKey, bubbles: true, cancelable: true }),
+          ),
+        altKey,
+      );
+    expect([await isTaken(true), await isTaken(false)]).toEqual([false, true]);
+    await openView(page, "probe", "probe=3+2");
+  }
+});

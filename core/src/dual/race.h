@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "support/numbers.h"
 #include "widemargin/tuning.h"
 
 namespace widemargin {

@@ -3,7 +3,6 @@
 // stored only for the smallest subproblem.
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <utility>
 

@@ -22,6 +22,8 @@ constexpr double double_work = 3;
 /// A posting costs as much as this many lanes of a whole column.
 constexpr int posting_lanes = 8;
 
+constexpr bool is_full(int postings, int width) { return posting_lanes * postings > width; }
+
 }  // namespace
 
 template <class T>
@@ -75,7 +77,7 @@ template <class T>
   for (int bucket = 0; bucket < buckets; ++bucket) {
     const int first = bucket_starts_[bucket];
     const int end = bucket_starts_[bucket + 1];
-    if (posting_lanes * (end - first) <= width()) continue;
+    if (!is_full(end - first, width())) continue;
     const int middle = (first + end) / 2;
     const int start = count(common_);
     common_.resize(start + width());
@@ -107,7 +109,7 @@ template <class T>
     const T value = static_cast<T>(row.values[entry] * root_scale_);
     const int first = bucket_starts_[column & mask];
     const int end = bucket_starts_[(column & mask) + 1];
-    if (posting_lanes * (end - first) > width && columns[(first + end) / 2] == column) {
+    if (is_full(end - first, width) && columns[(first + end) / 2] == column) {
       const T* common = &common_[postings[(first + end) / 2].place];
       for (int lane = 0; lane < width; lane += lanes<T>)
         store(out + lane, simd::load(out + lane) + (simd::load(common + lane) * value));

@@ -2,7 +2,6 @@
 // ones, of their mean weight, and is taken to fall on the wrong side. For a share, that is conformal
 // prediction's quantile (Vovk, Gammerman and Shafer, 2005).
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "support/numbers.h"

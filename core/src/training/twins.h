@@ -1,7 +1,6 @@
 // Equal rows with one target are one row of their total weight, so coarse columns make a short problem.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <vector>
 

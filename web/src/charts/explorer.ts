@@ -1,6 +1,7 @@
 import { html } from "lit";
 import { clamp, type Pixel } from "../geometry/plane.ts";
 import { spotOf } from "./chart.ts";
+import { isShortcut } from "./keys.ts";
 import { isMeant } from "./touch.ts";
 
 export interface Exploration {
@@ -40,7 +41,7 @@ export function explorer({ label, count, at, text, find, visit, leave }: Explora
     else visit(position);
   };
   const press = (event: KeyboardEvent) => {
-    if (!(event.key in JUMPS) || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!(event.key in JUMPS) || isShortcut(event)) return;
     event.preventDefault();
     visit(clamp(at + JUMPS[event.key], 0, count - 1));
   };

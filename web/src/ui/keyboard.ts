@@ -1,3 +1,4 @@
+import { isShortcut } from "../charts/keys.ts";
 import { addPoint, deletePoint, movePoint, relabelPoint } from "../figure/edits.ts";
 import type { Figure } from "../figure/figure.ts";
 import { bringIntoView, fitToPoints, ZOOM_STEP, zoom, zoomBy } from "../figure/zoom.ts";
@@ -13,10 +14,10 @@ const DIRECTIONS: Readonly<Record<string, readonly [number, number]>> = {
 };
 
 /** Where an arrow key takes something; nowhere for any other key. */
-export function nudge({ key, shiftKey }: KeyboardEvent, from: Position, frame: Frame): Position | undefined {
-  if (!(key in DIRECTIONS)) return undefined;
-  const [across, down] = DIRECTIONS[key];
-  const step = frame.width / (shiftKey ? 16 : 80);
+export function nudge(event: KeyboardEvent, from: Position, frame: Frame): Position | undefined {
+  if (!(event.key in DIRECTIONS) || isShortcut(event)) return undefined;
+  const [across, down] = DIRECTIONS[event.key];
+  const step = frame.width / (event.shiftKey ? 16 : 80);
   const to = frame.place(frame.left(from.x) + across * step, frame.top(from.y) + down * step);
   return across ? { x: to.x, y: from.y } : { x: from.x, y: to.y };
 }
@@ -81,7 +82,7 @@ function edit(event: KeyboardEvent, figure: Figure, brush: Label): boolean {
 
 /** Acts on a key pressed on the plot, and says whether it had a use. */
 export function pressKey(event: KeyboardEvent, figure: Figure, brush: Label): boolean {
-  if (event.ctrlKey || event.metaKey || event.altKey) return false;
+  if (isShortcut(event)) return false;
   if (look(event, figure)) return true;
   const visited = figure.points.length > 0 ? pointToVisit(event, figure) : undefined;
   if (visited === undefined) return !figure.settings.readonly && edit(event, figure, brush);

@@ -1,4 +1,5 @@
 import { html, nothing } from "lit";
+import { isShortcut } from "../charts/keys.ts";
 import type { Figure } from "../figure/figure.ts";
 import { offeredViews } from "../settings/views.ts";
 import { views } from "../views/index.ts";
@@ -16,7 +17,7 @@ export function renderTabs(figure: Figure) {
   const onKey = (event: KeyboardEvent) => {
     const at = names.indexOf(open);
     const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
-    if (to === undefined) return;
+    if (to === undefined || isShortcut(event)) return;
     event.preventDefault();
     const index = (to + names.length) % names.length;
     figure.set({ view: names[index] });
