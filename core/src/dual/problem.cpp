@@ -51,7 +51,7 @@ std::vector<int> Problem::free_variables() const {
   return variables;
 }
 
-[[gnu::cold]] Biases Problem::biases() const {
+Biases Problem::biases() const {
   Biases biases = survey().middles();
   std::array<double, 2> excess{};
   std::array<int, 2> free{};
@@ -63,7 +63,7 @@ std::vector<int> Problem::free_variables() const {
   return biases;
 }
 
-[[gnu::cold]] std::vector<int> Problem::variables_at(std::span<const int> places) const {
+std::vector<int> Problem::variables_at(std::span<const int> places) const {
   std::vector<int> variables;
   for (int first = 0; first < size(); first += count(points)) {
     for (const int place : places) variables.push_back(first + place);
@@ -100,7 +100,7 @@ Expansion Problem::collect(std::span<const double> values) const {
   return expansion;
 }
 
-[[gnu::cold]] Expansion Problem::by_row(Expansion by_place) const {
+Expansion Problem::by_row(Expansion by_place) const {
   for (int& term : by_place.support) term = points[term];
   return by_place;
 }

@@ -32,7 +32,7 @@ constexpr int panel_terms = 384;
 /// The linear kernel: Σ coef k = w·x′ + u(x) Σ coef + Σ coef u(support).
 class LinearEvaluator final : public Evaluator {
  public:
-  [[gnu::cold]] LinearEvaluator(const Space& space, std::span<const Expansion> expansions)
+  LinearEvaluator(const Space& space, std::span<const Expansion> expansions)
       : cost_((4 + space.points().entries_per_row()) * count(expansions)) {
     for (const Expansion& expansion : expansions) {
       if (const std::vector<double>& w = expansion.weights; !w.empty()) {
@@ -72,7 +72,7 @@ class LinearEvaluator final : public Evaluator {
 template <class T>
 class KernelEvaluator final : public Evaluator {
  public:
-  [[gnu::cold]] KernelEvaluator(const Space& space, std::span<const Expansion> expansions, Queries queries)
+  KernelEvaluator(const Space& space, std::span<const Expansion> expansions, Queries queries)
       : panel_(space, index_terms(expansions), queries),
         batch_(panel_.is_tiled() && space.cost() >= expensive_work ? expensive_batch : batch),
         stretch_(count(expansions) == 1 && panel_.is_tiled() ? std::min(stretch_lanes, panel_.width())
@@ -105,7 +105,7 @@ class KernelEvaluator final : public Evaluator {
 
  private:
   /// Gives each distinct support vector a lane, and returns the support vectors in lane order.
-  [[gnu::cold]] std::vector<int> index_terms(std::span<const Expansion> expansions) {
+  std::vector<int> index_terms(std::span<const Expansion> expansions) {
     std::vector<int> points;
     std::vector<int> lane_of;
     for (const Expansion& expansion : expansions) {
@@ -190,9 +190,8 @@ class KernelEvaluator final : public Evaluator {
 
 }  // namespace
 
-[[gnu::cold]] std::unique_ptr<Evaluator> Evaluator::create(const Space& space,
-                                                           std::span<const Expansion> expansions,
-                                                           bool precise, Queries queries) {
+std::unique_ptr<Evaluator> Evaluator::create(const Space& space, std::span<const Expansion> expansions,
+                                             bool precise, Queries queries) {
   const double plane_cells = static_cast<double>(count(expansions) - 1) * space.points().matrix.columns;
   const bool linear = space.kernel() == KernelName::linear;
   // A predictor has its own planes, and comes here only with too many for them.
@@ -211,8 +210,8 @@ void evaluate(Evaluator& evaluator, std::span<const Expansion> expansions, const
   evaluator.add(from, rows, values.data());
 }
 
-[[gnu::cold]] Task add_expansion(const Space& space, const Expansion& expansion, bool precise,
-                                 std::span<const int> rows, double* sums, Budget& budget, Queries queries) {
+Task add_expansion(const Space& space, const Expansion& expansion, bool precise, std::span<const int> rows,
+                   double* sums, Budget& budget, Queries queries) {
   const double cells_per_point = std::max(32.0, space.points().entries_per_row());
   const int terms = count(expansion.support);
   const int most_terms = space.kernel() == KernelName::linear

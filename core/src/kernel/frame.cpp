@@ -10,8 +10,8 @@
 
 namespace widemargin {
 
-[[gnu::cold]] Frame::Frame(const Kernel& kernel, const Scaling& scaling, std::vector<double> origin,
-                           int columns, bool centered)
+Frame::Frame(const Kernel& kernel, const Scaling& scaling, std::vector<double> origin, int columns,
+             bool centered)
     : kernel_(kernel),
       centered_(centered && kernel.name == KernelName::linear),
       origin_(std::move(origin)),
@@ -55,7 +55,7 @@ int Frame::place_entries(Row row, double* values, int* indices) const {
   return size;
 }
 
-[[gnu::cold]] Points Frame::prepare(const Matrix& X, int rows) const {
+Points Frame::prepare(const Matrix& X, int rows) const {
   constexpr int most_sampled = 32;
   constexpr double dense_from = 0.7;
   const int sampled = std::min(X.rows, most_sampled);
@@ -126,7 +126,7 @@ void Frame::place(const Matrix& X, int first, int last, Points& points) const {
   }
 }
 
-[[gnu::cold]] int Frame::rows_per_slice(const Matrix& X) const {
+int Frame::rows_per_slice(const Matrix& X) const {
   constexpr double slice_cells = 1 << 15;
   const double per_row = (X.entries() / std::max(X.rows, 1)) + count(shifted_) + 16;
   return round_up(static_cast<int>(slice_cells / per_row) + 1, 16);
@@ -140,7 +140,7 @@ double Frame::diagonal(const Points& points, int point) const {
   return kernel_.name == KernelName::sigmoid ? simd::tanh<double>(simd::splat(argument))[0] : argument;
 }
 
-[[gnu::cold]] std::vector<double> Frame::weights(const Points& points, const Expansion& expansion) const {
+std::vector<double> Frame::weights(const Points& points, const Expansion& expansion) const {
   if (!expansion.weights.empty()) return expansion.weights;
   std::vector<double> w = points.combine(expansion.support, expansion.coef);
   if (centered_) return w;
@@ -151,7 +151,7 @@ double Frame::diagonal(const Points& points, int point) const {
 
 double Frame::at_origin(std::span<const double> w) const { return dot(w, displacement_); }
 
-[[gnu::cold]] LinearForm Frame::in_callers_units(std::vector<double> w, double intercept) const {
+LinearForm Frame::in_callers_units(std::vector<double> w, double intercept) const {
   double shift = 0;
   for (int c = 0; c < count(w); ++c) {
     shift += w[c] * (displacement_[c] - (origin_[c] * factor_[c]));

@@ -40,7 +40,7 @@ bool lie_on_lattice(const Points& points, std::span<const int> rows, double step
 }
 
 /// The least-squares step near `guess`. The guess alone would multiply one value's rounding.
-[[gnu::cold]] double refine(const Points& points, std::span<const int> rows, double guess) {
+double refine(const Points& points, std::span<const int> rows, double guess) {
   double products = 0;
   double squares = 0;
   for (const int point : rows) {
@@ -55,8 +55,7 @@ bool lie_on_lattice(const Points& points, std::span<const int> rows, double step
 }
 
 /// Whether these rows are long and full enough for integers to be quicker.
-[[gnu::cold]] bool suits_integers(const Points& points, std::span<const int> rows,
-                                  const Tuning::Lattice& tuning) {
+bool suits_integers(const Points& points, std::span<const int> rows, const Tuning::Lattice& tuning) {
   int entries = 0;
   int pairs = 0;
   for (const int point : sample_of(rows, sampled_rows)) {
@@ -70,8 +69,7 @@ bool lie_on_lattice(const Points& points, std::span<const int> rows, double step
 
 }  // namespace
 
-[[gnu::cold]] double lattice_step(const Points& points, std::span<const int> rows,
-                                  const Tuning::Lattice& tuning) {
+double lattice_step(const Points& points, std::span<const int> rows, const Tuning::Lattice& tuning) {
   if (!suits_integers(points, rows, tuning)) return 0;
   const std::vector<int> sample = sample_of(rows, sampled_rows);
   double smallest = infinity;

@@ -27,7 +27,7 @@ constexpr bool is_full(int postings, int width) { return posting_lanes * posting
 }  // namespace
 
 template <class T>
-[[gnu::cold]] Panel<T>::Panel(const Space& space, std::span<const int> points, Queries queries)
+Panel<T>::Panel(const Space& space, std::span<const int> points, Queries queries)
     : space_(&space),
       size_(count(points)),
       root_scale_(std::sqrt(space.frame().scale())),
@@ -52,7 +52,7 @@ template <class T>
 }
 
 template <class T>
-[[gnu::cold]] void Panel<T>::pack_index(std::span<const int> points) {
+void Panel<T>::pack_index(std::span<const int> points) {
   const Points& all = space_->points();
   unsigned entries = 0;
   for (const int point : points) entries += all.row(point).size;

@@ -40,8 +40,8 @@ struct Quarter {
 /// Stores as many rows as there is room and time for, unless they are too few for a batch to pay. `missing`
 /// holds places in the sources.
 template <class T>
-[[gnu::cold]] Task store_batches(const Space& space, Quarter<T> quarter, std::span<const int> missing,
-                                 const CacheRoom& room, Budget& budget) {
+Task store_batches(const Space& space, Quarter<T> quarter, std::span<const int> missing,
+                   const CacheRoom& room, Budget& budget) {
   const auto& [sources, columns, rows, mirror] = quarter;
   const Tuning::Batches& tuning = room.tuning;
   while (!missing.empty() && !budget.expired()) {

@@ -17,8 +17,7 @@ using simd::tile_vectors;
 template <class T>
 class TypedRowCache final : public RowCache {
  public:
-  [[gnu::cold]] TypedRowCache(const Space& space, std::span<Block* const> blocks, CacheRoom& room,
-                              Budget& budget)
+  TypedRowCache(const Space& space, std::span<Block* const> blocks, CacheRoom& room, Budget& budget)
       : space_(&space),
         room_(&room),
         budget_(&budget),
@@ -56,7 +55,7 @@ class TypedRowCache final : public RowCache {
   }
 
   /// It goes a quarter of the matrix at a time.
-  [[gnu::cold]] Task prefetch(std::span<const int> points, std::span<const int> likely) override {
+  Task prefetch(std::span<const int> points, std::span<const int> likely) override {
     if (!is_expensive_) co_return;
     std::vector<Need> needs(points_.size());
     for (const int point : likely) needs[point] = Need::later;
@@ -75,7 +74,7 @@ class TypedRowCache final : public RowCache {
   void gather(int point, float* out) override { gather_as(point, out); }
   void gather(int point, double* out) override { gather_as(point, out); }
 
-  [[gnu::cold]] Task add(const Expansion& expansion, double* sums) override {
+  Task add(const Expansion& expansion, double* sums) override {
     co_await prefetch(expansion.support, {});
     const auto has_row = [this](int point) { return find(point, 0) && find(point, side_count_ - 1); };
     if (is_expensive_ && budget_->expired() && !std::ranges::all_of(expansion.support, has_row)) co_return;
@@ -112,7 +111,7 @@ class TypedRowCache final : public RowCache {
   };
 
   /// Gives the sources that are needed now and have no row.
-  [[gnu::cold]] std::vector<int> make_room(Segments<T>& rows, std::span<const Need> needs) const {
+  std::vector<int> make_room(Segments<T>& rows, std::span<const Need> needs) const {
     std::vector<int> missing;
     for (int source = 0; source < count(needs); ++source) {
       if (needs[source] == Need::now && rows.find(source) == nullptr) missing.push_back(source);
@@ -221,8 +220,8 @@ class TypedRowCache final : public RowCache {
 
 }  // namespace
 
-[[gnu::cold]] std::unique_ptr<RowCache> RowCache::create(const Space& space, std::span<Block* const> blocks,
-                                                         bool precise, CacheRoom& room, Budget& budget) {
+std::unique_ptr<RowCache> RowCache::create(const Space& space, std::span<Block* const> blocks, bool precise,
+                                           CacheRoom& room, Budget& budget) {
   if (precise) return std::make_unique<TypedRowCache<double>>(space, blocks, room, budget);
   return std::make_unique<TypedRowCache<float>>(space, blocks, room, budget);
 }

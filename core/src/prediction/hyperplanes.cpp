@@ -120,7 +120,7 @@ std::vector<Weight> interleaved(std::vector<Expansion>& machines, std::vector<We
 
 class Hyperplanes final : public Predictor {
  public:
-  [[gnu::cold]] explicit Hyperplanes(Model model)
+  explicit Hyperplanes(Model model)
       : Predictor(model), stride_(machine_count_ == 1 ? 1 : round_up(machine_count_, 4)) {
     const Scaling& scaling = model.scaling;
     if (has_far_origin(model)) frame_.emplace(model.kernel, scaling, model.origin, count(model.origin), true);

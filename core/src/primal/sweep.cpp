@@ -52,8 +52,7 @@ float stored_norm(const Design& design, int row) {
   return dense_dot(x, x, design.is_dense() ? X.columns : X.indptr[row + 1] - X.indptr[row]);
 }
 
-[[gnu::cold]] Sweeper::Sweeper(const Design& design, const Geometry& geometry,
-                               std::span<const LinearProblem> problems)
+Sweeper::Sweeper(const Design& design, const Geometry& geometry, std::span<const LinearProblem> problems)
     : design_(&design),
       geometry_(&geometry),
       problem_(problems[0]),

@@ -7,7 +7,7 @@
 
 namespace widemargin {
 
-[[gnu::cold]] Task fill_gaps(TrainingSpec& spec, std::vector<double>& means, Budget& budget) {
+Task fill_gaps(TrainingSpec& spec, std::vector<double>& means, Budget& budget) {
   Matrix& X = spec.X;
   const std::vector<double> weights = training_weights(spec);
   std::vector<double> gap_weights(X.columns);
@@ -36,7 +36,7 @@ namespace widemargin {
   }
 }
 
-[[gnu::cold]] std::vector<double> choose_origin(const Matrix& X, std::span<const int> rows) {
+std::vector<double> choose_origin(const Matrix& X, std::span<const int> rows) {
   const int sampled = std::min(count(rows), 31);
   RowReader read(X);
   const auto for_each_cell = [&](auto visit) {
@@ -114,7 +114,7 @@ Task ColumnStatistics::measure(const Matrix& X, std::span<const int> rows, std::
   for (double& variance : variances_) variance /= total_;
 }
 
-[[gnu::cold]] Scaling ColumnStatistics::scaling(ScalingRule rule, bool watched) const {
+Scaling ColumnStatistics::scaling(ScalingRule rule, bool watched) const {
   if (rule == ScalingRule::none) return {};
   Scaling scaling{means_, variances_};
   const bool standard = rule == ScalingRule::standard;
@@ -131,7 +131,7 @@ Task ColumnStatistics::measure(const Matrix& X, std::span<const int> rows, std::
   return scaling;
 }
 
-[[gnu::cold]] double ColumnStatistics::gamma(const Scaling& scaling) const {
+double ColumnStatistics::gamma(const Scaling& scaling) const {
   const bool scaled = !scaling.factor.empty();
   const auto scaled_mean = [&](int c) {
     return scaled ? (means_[c] - scaling.center[c]) * scaling.factor[c] : means_[c];
