@@ -38,12 +38,10 @@ class Solver {
 
     if (run.sample_depth == 0)
       run.progress.expect(expected_work(problem, count(problem.points) / 2.0, run.space));
-    std::vector<int> band;
-    if (plan_.start == Plan::Start::sample) co_await start_from_sample(problem, run, band);
+    bool is_fresh = false;
+    if (plan_.start == Plan::Start::sample) co_await start_from_sample(problem, run, is_fresh);
     run.stopping.has_recourse = plan_.in_weights;
-    run.rounding = Rounding(run.space, problem, precise_, magnitudes_);
-    co_await (band.empty() || plan_.cached ? refresh(problem, run)
-                                           : descend_band(problem, band, incumbent_->biases, run));
+    if (!is_fresh) co_await refresh(problem, run);
     co_await start_in_weights(problem, run);
     for (int attempt = 1;; ++attempt) {
       co_await descend(problem, {problem.goal}, run);
@@ -121,8 +119,8 @@ class Solver {
     if (!refines) co_await refresh(problem, run);
   }
 
-  /// Gives the `band` of variables near the margin, unless the sample is of no use.
-  Task start_from_sample(PosedProblem& problem, Run& run, std::vector<int>& band) {
+  /// Says whether it leaves a gradient that `is_fresh`.
+  Task start_from_sample(PosedProblem& problem, Run& run, bool& is_fresh) {
     const Tuning::Sample& tuning = run.tuning.sample;
     const PosedProblem sample = sample_of(problem, tuning);
     if (sample.group_count() != problem.group_count() || sample.split == 0) co_return;
@@ -145,7 +143,11 @@ class Solver {
     }
     std::vector<double> sums(problem.points.size());
     co_await add_expansion(run.space, solution.terms, precise_, problem.points, sums.data(), run.budget);
-    band = follow_sample(problem, solution, sums, tuning);
+    const std::vector<int> band = follow_sample(problem, solution, sums, tuning);
+    if (band.empty() || plan_.cached) co_return;
+    run.rounding = Rounding(run.space, problem, precise_, magnitudes_);
+    co_await descend_band(problem, band, solution.biases, run);
+    is_fresh = true;
   }
 
   Task start_in_weights(PosedProblem& problem, Run& run) {
