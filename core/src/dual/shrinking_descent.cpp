@@ -46,14 +46,18 @@ double steps_worth_a_pass(const Problem& part, int outside, const Run& run) {
   return outside * row_work / work::smo_step(run.tuning.working_set.largest, sizeof(float));
 }
 
-/// The places of the points that have a `chosen` variable, and then those of the others.
-std::array<std::vector<int>, 2> partition(const Problem& problem, std::span<const int> chosen) {
-  std::vector<std::uint8_t> is_outside(problem.points.size(), 1);
-  for (const int v : chosen) is_outside[problem.place(v)] = 0;
-  std::array<std::vector<int>, 2> places;
-  for (int place = 0; place < count(is_outside); ++place) places[is_outside[place]].push_back(place);
-  return places;
-}
+/// The places of the points that have a `chosen` variable, and those of the others.
+struct Partition {
+  Partition(const Problem& problem, std::span<const int> chosen) {
+    std::vector<std::uint8_t> is_inside(problem.points.size());
+    for (const int v : chosen) is_inside[problem.place(v)] = 1;
+    for (int place = 0; place < count(is_inside); ++place)
+      (is_inside[place] != 0 ? inside : outside).push_back(place);
+  }
+
+  std::vector<int> inside;
+  std::vector<int> outside;
+};
 
 /// Solves the problem in the points `inside`, and gives the `change` that the others have yet to see.
 Task improve_part(Problem& problem, std::span<const int> inside, Target target, Run& run, Expansion& change) {
@@ -97,14 +101,14 @@ Task refresh_at(PosedProblem& problem, std::span<const int> places, Run& run) {
 }
 
 Task descend_band(PosedProblem& problem, std::span<const int> band, Biases biases, Run& run) {
-  const auto [inside, outside] = partition(problem, band);
-  co_await refresh_at(problem, inside, run);
+  const Partition points(problem, band);
+  co_await refresh_at(problem, points.inside, run);
   Target target =
       Target{problem.goal}.narrowed(run.tuning.working_set.goal_share * problem.goal.wanted(biases), biases);
   target.relaxed_gap = run.tuning.sample.tol * problem.goal.unit_of_f(biases);
   Expansion change;
-  co_await improve_part(problem, inside, target, run, change);
-  co_await refresh_at(problem, outside, run);
+  co_await improve_part(problem, points.inside, target, run, change);
+  co_await refresh_at(problem, points.outside, run);
 }
 
 Task descend_shrinking(Problem& problem, std::vector<int> chosen, Target target, Run& run) {
@@ -120,10 +124,10 @@ Task descend_shrinking(Problem& problem, std::vector<int> chosen, Target target,
     Target narrowed = target.narrowed(is_crowded ? std::max(gap, rough) : gap, survey.middles());
     narrowed.relaxed_gap = rough;
     if (chosen.empty()) chosen = likely_to_move(problem, survey, is_crowded, run);
-    const auto [inside, outside] = partition(problem, std::exchange(chosen, {}));
+    const Partition points(problem, std::exchange(chosen, {}));
     Expansion change;
-    co_await improve_part(problem, inside, narrowed, run, change);
-    co_await add_at(problem, outside, change, run);
+    co_await improve_part(problem, points.inside, narrowed, run, change);
+    co_await add_at(problem, points.outside, change, run);
   }
   Block block(problem.points);
   const auto cache =
