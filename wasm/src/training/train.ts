@@ -102,7 +102,7 @@ export async function trainPath(
   const parts = splitMachines(
     { ...spec, warmStart },
     cost,
-    divisible ? await threadCount(data.X, settings.workers) : 1,
+    divisible ? threadCount(data.X, settings.workers) : 1,
   );
   const unitOf = (fold: Fold): Unit => ({
     spec: foldSpec(spec, given.X.rows, fold, (calibration as Calibration).want),
