@@ -108,6 +108,19 @@ test.describe("kkt", () => {
 });
 
 test.describe("steps", () => {
+  test("with no panel, a picture that is taken once it has settled has the step in it", async ({ page }) => {
+    // A large C makes a long run, which takes a while to trace.
+    await openView(page, "street", "bare=1&sample=overlapping&c=1000");
+    const [early, late] = await page.locator("wide-margin").evaluate(async (element) => {
+      element.configure({ view: "steps", step: "2" });
+      await element.settled();
+      const early = element.toSvg();
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+      return [early, element.toSvg()];
+    });
+    expect(early).toBe(late);
+  });
+
   const scrubber = (page) => page.getByRole("slider", { name: "Step", exact: true });
 
   test("each step moves two multipliers and raises the dual", async ({ page }) => {

@@ -151,6 +151,23 @@ test.describe("sweep", () => {
     expect((await reading(page)).value).toBe(1000);
   });
 
+  test("between two stops, the view is busy until the held-out error is known", async ({ page }) => {
+    await openView(page, "sweep", "sample=overlapping&c=1");
+    const readings = await page.locator("wide-margin").evaluate(async (element) => {
+      const { shadowRoot } = element;
+      const atRest = [];
+      new MutationObserver(() => {
+        if (!shadowRoot.querySelector('[aria-busy="true"]'))
+          atRest.push(shadowRoot.querySelector('[aria-label$="along the path"]').ariaValueText);
+      }).observe(shadowRoot, { attributes: true, subtree: true });
+      element.configure({ c: "0.7" });
+      await element.settled();
+      return atRest;
+    });
+    expect(readings.at(-1)).toMatch(/^C = 0\.7/);
+    for (const text of readings) expect(text).toMatch(/held-out error \d+%/);
+  });
+
   test("at the smallest C every point is a support vector only if the classes are even", async ({ page }) => {
     await openView(page, "sweep", "c=0.001");
     expect((await reading(page)).support).toBe(24);

@@ -108,7 +108,8 @@ export class WideMargin extends LitElement {
   }
 
   async settled(): Promise<void> {
-    const isWorking = () => this.figure.busy || this.isUpdatePending || this.#part('[aria-busy="true"]');
+    const { figure } = this;
+    const isWorking = () => this.isUpdatePending || [figure, ...figure.backgrounds].some(({ busy }) => busy);
     while (this.isConnected && isWorking()) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
 

@@ -40,6 +40,8 @@ export class Figure {
   editedFrom?: readonly Point[];
   /** How often every setting has been replaced. Whatever a view was doing ends then. */
   loads = 0;
+  /** What views work out beside the fit. */
+  readonly backgrounds = new Set<{ readonly busy: boolean }>();
 
   #state = states.initialState({});
   #history = new History<states.State>();

@@ -109,9 +109,11 @@ export const sweep: ViewDefinition = {
             ${unseenTable(unseenOnShow(figure, fit).length, walked, now)}
             <p class="note">Held-out error is by ${Math.min(FOLDS, fit.y.length)}-fold cross-validation. ${endsOfPath(fit, walked)}</p>`;
         };
-        return html`<div class="stack">
+        // Drawing the charts may be what asks for the held-out error.
+        const shown = path.show(charts);
+        return html`<div class="stack" aria-busy=${heldOut.busy}>
           <div class="row">${fit.settings.kernel === "linear" ? undefined : [choice("c"), choice("gamma")]} ${unseenToggle(figure, fit)}</div>
-          ${path.show(charts)}
+          ${shown}
         </div>`;
       },
       layers(fit: TwoClassFit) {

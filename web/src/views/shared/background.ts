@@ -10,7 +10,7 @@ export class Background<T> {
   #inputs: readonly unknown[] = [];
   readonly #scheduler: Scheduler<Outcome<T>>;
 
-  constructor(figure: Figure) {
+  constructor(readonly figure: Figure) {
     this.#scheduler = new Scheduler((outcome) => {
       this.#outcome = outcome;
       figure.refresh();
@@ -29,6 +29,7 @@ export class Background<T> {
   request(inputs: readonly unknown[], job: (signal: AbortSignal) => Promise<T>): this {
     if (inputs.every((input, k) => input === this.#inputs[k])) return this;
     this.#inputs = inputs;
+    this.figure.backgrounds.add(this);
     const settle = (signal: AbortSignal) =>
       job(signal).then(
         (value) => ({ value }),
@@ -50,5 +51,6 @@ export class Background<T> {
   cancel(): void {
     this.#scheduler.cancel();
     this.#inputs = [];
+    this.figure.backgrounds.delete(this);
   }
 }
