@@ -52,6 +52,7 @@ TEST_CASE("a problem too large to cache starts from a sample, and shrinks") {
   CAPTURE(formulation, kernel, seed);
   const PathCounts paths = certified_paths(shrunk(formulation, kernel, {.rows = 260, .apart = 1.5}, seed));
   CHECK(paths[Path::sample_start] == 2);
+  CHECK(paths[Path::band] > 0);
   CHECK(paths[Path::shrinking_round] > 0);
 }
 

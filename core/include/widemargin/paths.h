@@ -11,6 +11,7 @@ enum class Path : std::uint8_t {
   merged_twin,
   // Starts of the dual methods.
   sample_start,
+  band,
   trial_smo,
   newton_start,
   coordinate_start,

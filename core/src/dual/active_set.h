@@ -35,13 +35,8 @@ class ActiveSet {
     if (a < 0) {
       anchors_[problem_->group_of(v)] = v;
     } else {
-      std::vector<double> column = hessian_column(v);
-      const double* own = (*rows_)[v];
-      const double* anchor = (*rows_)[a];
-      column.push_back((own[v] - anchor[v]) - (own[a] - anchor[a]));
-      if (!factor_.append(std::move(column),
-                          least_pivot_roundings * accuracy_ * (std::abs(own[v]) + std::abs(anchor[a]))))
-        return;
+      const double size = std::abs((*rows_)[v][v]) + std::abs((*rows_)[a][a]);
+      if (!factor_.append(hessian_column(v), least_pivot_roundings * accuracy_ * size)) return;
       basis_.push_back(v);
     }
     members_[v] = 1;
@@ -117,14 +112,15 @@ class ActiveSet {
     return worst;
   }
 
-  /// v against each variable of the basis.
+  /// v against each variable of the basis, and then against itself.
   std::vector<double> hessian_column(int v) {
     const double* own = (*rows_)[v];
     const double* anchor = (*rows_)[anchor_of(v)];
-    std::vector<double> column;
-    column.reserve(basis_.size() + 1);
-    for (const int u : basis_)
-      column.push_back((own[u] - anchor[u]) - (own[anchor_of(u)] - anchor[anchor_of(u)]));
+    std::vector<double> column(basis_.size() + 1);
+    for (int k = 0; k < count(column); ++k) {
+      const int u = k < count(basis_) ? basis_[k] : v;
+      column[k] = (own[u] - anchor[u]) - (own[anchor_of(u)] - anchor[anchor_of(u)]);
+    }
     return column;
   }
 
@@ -142,7 +138,7 @@ class ActiveSet {
     std::vector<double> direction = hessian_column(v);
     factor_.solve(direction);
     for (double& entry : direction) entry *= -candidate.sign;
-    direction.push_back(candidate.sign);
+    direction.back() = candidate.sign;
     std::vector<int> variables = basis_;
     variables.push_back(v);
     const bool moved = move(std::move(variables), std::move(direction));

@@ -74,7 +74,7 @@ bool prediction_needs_double(const PosedProblem& problem, const Run& run, double
     return true;
   // The support vectors alone may be close enough together for dot products, which the check has not tried.
   if (!run.space.uses_differences(false) || run.space.always_uses_differences()) return false;
-  const double size = std::sqrt(dot(problem.beta.data(), problem.beta.data(), problem.size()));
+  const double size = std::sqrt(dot(problem.beta, problem.beta));
   return dot_product_magnitude * run.space.length_factor() * roundoff<float> * size > wanted;
 }
 
@@ -125,8 +125,7 @@ Task audit(const PosedProblem& problem, const Run& run, bool last_attempt, Solut
         margin <= lost_margin_roundings * noise || stopping.margin_vanishes(lost_margin_factor);
     verdict = last_attempt && margin_is_lost ? Verdict::not_separable : Verdict::unresolved;
   }
-  run.budget.charge(work::sweep(problem.size()));
-  co_await run.budget;
+  co_await run.budget.spend(work::sweep(problem.size()));
   solution = Solution::of(verdict, problem, problem.biases(), problem.objective());
   const double worst = std::max({check.error, noise, outlier * rounding.worst_noise()});
   solution.rounding = std::min(rounding_bound * run.space.length_factor() * worst,

@@ -37,8 +37,7 @@ class PrimalView {
         features(run.space.points().matrix, rows_of(problem), problem.split),
         fixed_pull(features.width()) {
     // In a frame that is not centred, w also holds Σβ times the origin's place.
-    if (!frame_.centered())
-      add_scaled(fixed_pull.data(), problem.sums[0], frame_.displacement().data(), columns);
+    if (!frame_.centered()) add_scaled(fixed_pull, problem.sums[0], frame_.displacement());
     for (int group = 0; group < problem.group_count(); ++group)
       fixed_pull[columns + group] = -problem.sums[group];
   }
@@ -70,8 +69,7 @@ class PrimalView {
       for (int entry = 0; entry < x.size; ++entry)
         out[x.column(entry)] += std::abs(amounts[v] * x.values[entry]);
       out[columns + problem_.group_of(v)] += std::abs(amounts[v]);
-      run_.budget.charge(features.work(2));
-      co_await run_.budget;
+      co_await run_.budget.spend(features.work(2));
     }
   }
 
@@ -104,10 +102,9 @@ class PrimalView {
     std::vector<double> sizes;
     co_await measure(problem_.beta, sizes);
     // Where classes lie apart, the multipliers may be tiny beside their bounds.
-    double largest = 0;
-    for (const double beta : problem_.beta) largest = std::max(largest, std::abs(beta));
+    const double reach = 2 * largest_size(problem_.beta);
     primal::Objective objective{features, primal::ridge(run_, features, run_.tuning.newton.tight_forcing),
-                                losses(2 * largest), fixed_pull};
+                                losses(reach), fixed_pull};
     objective.losses.width = 2 * unit;
     objective.judge = [&](const primal::Iterate& at) {
       const double wanted = problem_.goal.wanted(biases(at.x));
@@ -128,7 +125,7 @@ class PrimalView {
     const std::vector<int> all = sequence(problem_.size());
     co_await features.run({.examples = all, .x = w, .products = problem_.gradient.data(), .may_stop = false},
                           run_.budget);
-    add_scaled(problem_.gradient.data(), 1, problem_.linear.data(), problem_.size());
+    add_scaled(problem_.gradient, 1, problem_.linear);
     const Survey survey = problem_.survey();
     if (!(survey.gap() <= problem_.goal.wanted(survey.middles()))) co_return;
     // Σβx without signs, over Σ|β|, is the size of a row.
@@ -257,8 +254,7 @@ Task solve_in_weights(PosedProblem problem, Run& run, Solution& solution) {
 
   run.paths.record(Path::interior_point);
   // The solution's gradient is about p or, where that is zero, w·x at its largest.
-  double largest_linear = 0;
-  for (const double p : problem.linear) largest_linear = std::max(largest_linear, std::abs(p));
+  const double largest_linear = largest_size(problem.linear);
   const double size =
       largest_linear > 0 ? largest_linear : std::abs(problem.sums[0]) * run.space.mean_diagonal();
   primal::InteriorPoint method(run, view.features, view.losses(problem.is_bounded() ? infinity : open_range),

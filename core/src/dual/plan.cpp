@@ -5,6 +5,11 @@
 
 namespace widemargin {
 
+bool has_recourse_to_weights(const Resources& resources) {
+  return resources.space.kernel() == KernelName::linear &&
+         resources.space.points().matrix.columns <= resources.tuning.linear.most_factored_columns;
+}
+
 Plan plan_fit(const PosedProblem& problem, const Magnitudes& magnitudes, const Resources& resources) {
   const Tuning& tuning = resources.tuning;
   const Space& space = resources.space;
@@ -14,25 +19,21 @@ Plan plan_fit(const PosedProblem& problem, const Magnitudes& magnitudes, const R
   plan.exact_finish = rows <= tuning.plan.exact_rows && X.rows <= tuning.plan.exact_set_rows;
   plan.cached = plan.exact_finish || is_worth_caching(problem, resources);
   plan.precise = plan.exact_finish || !tuning.plan.suits_single(magnitudes.typical, magnitudes.largest);
-  plan.in_weights = space.kernel() == KernelName::linear && X.columns <= tuning.linear.most_factored_columns;
 
   const bool has_w = space.frame().centered() && problem.is_bounded() && !plan.exact_finish;
   const bool zigzags =
       magnitudes.typical * (problem.upper[0] - problem.lower[0]) > tuning.linear_kernel.most_conditioning;
-  const bool by_newton = has_w && plan.in_weights && rows >= tuning.newton.rows_per_feature * X.columns;
+  plan.by_newton =
+      has_w && has_recourse_to_weights(resources) && rows >= tuning.newton.rows_per_feature * X.columns;
   // Newton's steps cost the square of a row's entries, so on short rows it needs no help.
-  const double length = by_newton ? space.points().entries_per_row() : X.columns;
+  const double length = plan.by_newton ? space.points().entries_per_row() : X.columns;
   plan.by_coordinates = has_w && problem.group_count() == 1 && !plan.precise && !zigzags && !plan.cached &&
                         length >= tuning.linear.newton_columns;
   // A fixed sum would otherwise start on arbitrary points, whose kernel rows go to waste.
   const bool has_sum = problem.sums[0] != 0 && problem.is_bounded();
-  if (by_newton) {
-    plan.start = Plan::Start::newton;
-    if (!zigzags) plan.trial_steps = std::min(tuning.linear_kernel.trial_steps, rows / 2);
-  } else if (!problem.warm && !plan.by_coordinates && rows >= tuning.sample.least_rows &&
-             (has_sum || !plan.cached)) {
-    plan.start = Plan::Start::sample;
-  }
+  plan.by_sample = !plan.by_newton && !plan.by_coordinates && !problem.warm &&
+                   rows >= tuning.sample.least_rows && (has_sum || !plan.cached);
+  if (plan.by_newton && !zigzags) plan.trial_steps = std::min(tuning.linear_kernel.trial_steps, rows / 2);
   return plan;
 }
 

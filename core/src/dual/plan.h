@@ -1,18 +1,15 @@
 // How a problem is to be solved, as far as its shape tells. docs/architecture.md draws the whole plan.
 #pragma once
 
-#include <cstdint>
-
 #include "dual/run.h"
 
 namespace widemargin {
 
 struct Plan {
-  enum class Start : std::uint8_t { as_posed, sample, newton };
-
-  Start start = Start::as_posed;
-  /// Whether coordinate descent goes before anything else.
+  /// Its starts. Coordinate descent goes before Newton's method, and a sample goes with neither.
+  bool by_sample = false;
   bool by_coordinates = false;
+  bool by_newton = false;
   /// SMO steps to try before Newton steps.
   double trial_steps = 0;
   /// Whether every row stays in the descent, with its kernel values stored. Otherwise it shrinks.
@@ -20,9 +17,10 @@ struct Plan {
   /// Whether to start in double precision.
   bool precise = false;
   bool exact_finish = false;
-  /// Whether to go on in w if double precision cannot resolve the sum over multipliers.
-  bool in_weights = false;
 };
+
+/// Whether the problem can go on in w, where double precision cannot resolve the sum over multipliers.
+bool has_recourse_to_weights(const Resources& resources);
 
 /// `magnitudes` are those in single precision.
 Plan plan_fit(const PosedProblem& problem, const Magnitudes& magnitudes, const Resources& resources);

@@ -27,8 +27,15 @@ struct PosedProblem : Problem {
   bool restore_sums(double reach = infinity) {
     bool within_reach = true;
     for (int group = 0; group < group_count(); ++group) {
-      auto [missing, rounding] =
-          shortfall(sums[group], std::span(beta).subspan(begin(group), end(group) - begin(group)));
+      double missing = sums[group];
+      double lost = 0;
+      // Below this, what is missing is only the rounding of the bounds.
+      double rounding = 0;
+      for (int v = begin(group); v < end(group); ++v) {
+        add_exactly(missing, lost, -beta[v]);
+        rounding += accumulated_rounding * std::abs(beta[v]);
+      }
+      missing += lost;
       if (std::abs(missing) > reach && std::abs(missing) <= rounding) continue;
       within_reach = within_reach && std::abs(missing) <= reach;
       const auto take_from = [&](double ignored, auto is_eligible) {
@@ -49,8 +56,7 @@ struct PosedProblem : Problem {
   /// Puts variables that only rounding keeps off a bound on it, moving them by at most `reach` in all. One
   /// such would pass for a support vector, and would decide the intercept. Returns as above.
   bool snap_to_bounds(double reach) {
-    double largest = 0;
-    for (const double value : beta) largest = std::max(largest, std::abs(value));
+    const double largest = largest_size(beta);
     const std::vector<int> free = free_variables();
     for (const int v : free) {
       const double slack =
@@ -62,34 +68,14 @@ struct PosedProblem : Problem {
   }
 
   /// pᵀβ.
-  [[nodiscard]] double linear_term() const { return dot(beta.data(), linear.data(), size()); }
+  [[nodiscard]] double linear_term() const { return dot(beta, linear); }
 
   /// ½ βᵀKβ + pᵀβ.
-  [[nodiscard]] double objective() const {
-    return (dot(beta.data(), gradient.data(), size()) + linear_term()) / 2;
-  }
+  [[nodiscard]] double objective() const { return (dot(beta, gradient) + linear_term()) / 2; }
 
  private:
   /// The relative error that many steps can leave in a multiplier.
   static constexpr double accumulated_rounding = 1e-11;
-
-  struct Shortfall {
-    double amount;
-    /// Below this, the amount is only the rounding of the bounds.
-    double rounding;
-  };
-
-  /// `wanted` − Σ values, by compensated summation.
-  static Shortfall shortfall(double wanted, std::span<const double> values) {
-    double sum = wanted;
-    double lost = 0;
-    double size = 0;
-    for (const double value : values) {
-      add_exactly(sum, lost, -value);
-      size += std::abs(value);
-    }
-    return {sum + lost, accumulated_rounding * size};
-  }
 };
 
 }  // namespace widemargin

@@ -72,12 +72,8 @@ std::vector<int> Problem::variables_at(std::span<const int> places) const {
 }
 
 Problem Problem::extract(std::span<const int> variables) const {
-  const auto pick = [variables](const std::vector<double>& values) {
-    std::vector<double> picked(variables.size());
-    for (int k = 0; k < count(variables); ++k) picked[k] = values[variables[k]];
-    return picked;
-  };
-  Problem part{std::vector<int>(variables.size()), pick(lower), pick(upper), pick(beta), pick(gradient)};
+  Problem part{std::vector<int>(variables.size()), picked(lower, variables), picked(upper, variables),
+               picked(beta, variables), picked(gradient, variables)};
   for (int k = 0; k < count(variables); ++k) {
     part.points[k] = point(variables[k]);
     part.split += static_cast<int>(variables[k] < split);

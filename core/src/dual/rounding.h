@@ -42,10 +42,10 @@ class Rounding {
       : space_(&space),
         precise_(precise),
         magnitudes_(magnitudes),
-        typical_length_(std::sqrt(magnitudes.typical)) {
+        typical_length_(std::sqrt(magnitudes.typical)),
+        largest_linear_(largest_size(problem.linear)) {
     for (int v = 0; v < problem.size(); ++v) {
       if (problem.beta[v] != 0) record_move(problem.point(v), 0, problem.beta[v]);
-      largest_linear_ = std::max(largest_linear_, std::abs(problem.linear[v]));
     }
   }
 

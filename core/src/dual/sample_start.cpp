@@ -48,16 +48,12 @@ PosedProblem sample_of(const PosedProblem& problem, const Tuning::Sample& tuning
   const int rows = count(problem.points);
   const std::vector<int> places = sample_of(sequence(rows), (rows + tuning.stride - 1) / tuning.stride);
   const std::vector<int> variables = problem.variables_at(places);
-  PosedProblem sample{problem.extract(variables)};
+  PosedProblem sample{problem.extract(variables), picked(problem.linear, variables), problem.sums,
+                      problem.goal};
   sample.points.resize(places.size());
-  for (int k = 0; k < sample.size(); ++k) {
-    sample.beta[k] = 0;
-    sample.linear.push_back(problem.linear[variables[k]]);
-  }
-  sample.sums = problem.sums;
+  std::ranges::fill(sample.beta, 0);
   for (double& sum : sample.sums) sum /= tuning.stride;
   sample.restore_sums();
-  sample.goal = problem.goal;
   sample.goal.tol = tuning.tol;
   return sample;
 }

@@ -20,8 +20,8 @@ constexpr int sweeps_per_round = 4;
 bool is_linear(const Run& run) { return run.space.kernel() == KernelName::linear; }
 
 /// If most variables are free they go in blocks, which converge the faster the larger they are.
-std::vector<int> likely_to_move(const Problem& problem, const Survey& survey, bool is_crowded,
-                                const Run& run) {
+std::vector<int> likely_to_move(const Problem& problem, const Survey& survey, std::span<const int> free,
+                                bool is_crowded, const Run& run) {
   const Tuning::Shrinking& tuning = run.tuning.shrinking;
   const int size = count(problem.points);
   const int most = static_cast<int>(tuning.largest_share * size);
@@ -30,7 +30,6 @@ std::vector<int> likely_to_move(const Problem& problem, const Survey& survey, bo
     return select_variables(problem, survey, {},
                             std::min(most, run.tuning.cache.most_rows - selection_excess));
   }
-  const std::vector<int> free = problem.free_variables();
   const int fresh = is_linear(run)
                         ? std::max(run.tuning.cache.linear_rows / 2, count(free))
                         : std::max(tuning.least_fresh, static_cast<int>(tuning.fresh_share * size));
@@ -59,8 +58,19 @@ struct Partition {
   std::vector<int> outside;
 };
 
-/// Solves the problem in the points `inside`, and gives the `change` that the others have yet to see.
-Task improve_part(Problem& problem, std::span<const int> inside, Target target, Run& run, Expansion& change) {
+/// Adds `terms`, named by their rows, to the gradients of the points at these places.
+Task add_at(Problem& problem, std::span<const int> places, const Expansion& terms, Run& run) {
+  const std::vector<int> rows = picked(problem.points, places);
+  std::vector<double> sums(places.size());
+  co_await add_expansion(run.space, terms, run.rounding.precise(), rows, sums.data(), run.budget);
+  for (int first = 0; first < problem.size(); first += count(problem.points)) {
+    for (int k = 0; k < count(places); ++k) problem.gradient[first + places[k]] += sums[k];
+  }
+}
+
+/// Solves the problem in the points `inside`, and brings the gradient up to date at those that are `passed`.
+Task improve_part(Problem& problem, std::span<const int> inside, std::span<const int> passed, Target target,
+                  Run& run) {
   run.paths.record(Path::shrinking_round);
   run.budget.charge(sweeps_per_round * work::sweep(problem.size()));
   const std::vector<int> variables = problem.variables_at(inside);
@@ -79,17 +89,8 @@ Task improve_part(Problem& problem, std::span<const int> inside, Target target, 
     problem.beta[v] = part.beta[k];
     problem.gradient[v] = part.gradient[k];
   }
-  change = part.by_row(part.collect(differences));
-}
-
-/// Adds `terms`, named by their rows, to the gradients of the points at these places.
-Task add_at(Problem& problem, std::span<const int> places, const Expansion& terms, Run& run) {
-  const Expansion rows = problem.by_row({{places.begin(), places.end()}});
-  std::vector<double> sums(places.size());
-  co_await add_expansion(run.space, terms, run.rounding.precise(), rows.support, sums.data(), run.budget);
-  for (int first = 0; first < problem.size(); first += count(problem.points)) {
-    for (int k = 0; k < count(places); ++k) problem.gradient[first + places[k]] += sums[k];
-  }
+  const Expansion change = part.by_row(part.collect(differences));
+  if (!passed.empty()) co_await add_at(problem, passed, change, run);
 }
 
 }  // namespace
@@ -101,13 +102,13 @@ Task refresh_at(PosedProblem& problem, std::span<const int> places, Run& run) {
 }
 
 Task descend_band(PosedProblem& problem, std::span<const int> band, Biases biases, Run& run) {
+  run.paths.record(Path::band);
   const Partition points(problem, band);
   co_await refresh_at(problem, points.inside, run);
   Target target =
       Target{problem.goal}.narrowed(run.tuning.working_set.goal_share * problem.goal.wanted(biases), biases);
   target.relaxed_gap = run.tuning.sample.tol * problem.goal.unit_of_f(biases);
-  Expansion change;
-  co_await improve_part(problem, points.inside, target, run, change);
+  co_await improve_part(problem, points.inside, {}, target, run);
   co_await refresh_at(problem, points.outside, run);
 }
 
@@ -118,16 +119,15 @@ Task descend_shrinking(Problem& problem, std::vector<int> chosen, Target target,
     const Survey survey = problem.survey();
     run.begin_round(target, survey, patience);
     if (run.stopping.has_ended(target, survey)) co_return;
-    const bool is_crowded = chosen.empty() && 2 * count(problem.free_variables()) > count(problem.points);
+    const std::vector<int> free = problem.free_variables();
+    const bool is_crowded = chosen.empty() && 2 * count(free) > count(problem.points);
     const double rough = tuning.share_left(is_crowded) * survey.gap();
     const double gap = tuning.goal_share * run.stopping.gap_for(target, survey);
     Target narrowed = target.narrowed(is_crowded ? std::max(gap, rough) : gap, survey.middles());
     narrowed.relaxed_gap = rough;
-    if (chosen.empty()) chosen = likely_to_move(problem, survey, is_crowded, run);
+    if (chosen.empty()) chosen = likely_to_move(problem, survey, free, is_crowded, run);
     const Partition points(problem, std::exchange(chosen, {}));
-    Expansion change;
-    co_await improve_part(problem, points.inside, narrowed, run, change);
-    co_await add_at(problem, points.outside, change, run);
+    co_await improve_part(problem, points.inside, points.outside, narrowed, run);
   }
   Block block(problem.points);
   const auto cache =

@@ -39,8 +39,8 @@ class Solver {
     if (run.sample_depth == 0)
       run.progress.expect(expected_work(problem, count(problem.points) / 2.0, run.space));
     bool is_fresh = false;
-    if (plan_.start == Plan::Start::sample) co_await start_from_sample(problem, run, is_fresh);
-    run.stopping.has_recourse = plan_.in_weights;
+    if (plan_.by_sample) co_await start_from_sample(problem, run, is_fresh);
+    run.stopping.has_recourse = has_recourse_to_weights(run);
     if (!is_fresh) co_await refresh(problem, run);
     co_await start_in_weights(problem, run);
     for (int attempt = 1;; ++attempt) {
@@ -102,8 +102,7 @@ class Solver {
     problem.add_to_gradient(sums);
     run.rounding = Rounding(run.space, problem, precise_, magnitudes_);
     run.stopping.restart(problem);
-    run.budget.charge(work::sweep(problem.size()));
-    co_await run.budget;
+    co_await run.budget.spend(work::sweep(problem.size()));
   }
 
   /// Goes on in double precision, from exact gradients wherever they matter.
@@ -115,8 +114,7 @@ class Solver {
     const bool refines =
         !rough.precise() && !plan_.cached && run.space.kernel() != KernelName::linear &&
         rough.noise() <= run.tuning.refinement.most_goals * problem.goal.wanted(problem.survey().middles());
-    if (refines) co_await refine(problem, rough, run);
-    if (!refines) co_await refresh(problem, run);
+    co_await (refines ? refine(problem, rough, run) : refresh(problem, run));
   }
 
   /// Says whether it leaves a gradient that `is_fresh`.
@@ -164,7 +162,7 @@ class Solver {
       co_await descend(
           problem, {.goal = problem.goal, .last_step = run.stopping.iterations() + plan_.trial_steps}, run);
     }
-    if (plan_.start != Plan::Start::newton || !is_open()) co_return;
+    if (!plan_.by_newton || !is_open()) co_return;
     incumbent_ = Solution::of(Verdict::optimal, problem, problem.biases(), run.stopping.objective());
     co_await start_by_newton(problem, run, *incumbent_);
     co_await refresh(problem, run);

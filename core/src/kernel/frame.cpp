@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numbers>
-#include <numeric>
 #include <utility>
 
 #include "support/dense.h"
@@ -143,9 +142,7 @@ double Frame::diagonal(const Points& points, int point) const {
 std::vector<double> Frame::weights(const Points& points, const Expansion& expansion) const {
   if (!expansion.weights.empty()) return expansion.weights;
   std::vector<double> w = points.combine(expansion.support, expansion.coef);
-  if (centered_) return w;
-  const double total = std::accumulate(expansion.coef.begin(), expansion.coef.end(), 0.0);
-  add_scaled(w.data(), total, displacement_.data(), count(w));
+  if (!centered_) add_scaled(w, sum_of(expansion.coef), displacement_);
   return w;
 }
 

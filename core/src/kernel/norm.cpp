@@ -125,8 +125,7 @@ Task sum_in_double_double(const Space& space, const Expansion& expansion, double
               (value * DoubleDouble{expansion.coef[i]} * DoubleDouble{(j < i ? 2 : 1) * expansion.coef[j]});
     }
     x.add_to(dense.data(), -1);
-    budget.charge(i * operation_work * kernel_operations);
-    co_await budget;
+    co_await budget.spend(i * operation_work * kernel_operations);
   }
   if (std::isfinite(total.high)) norm_squared = total.high;
 }

@@ -12,7 +12,7 @@ namespace {
 using simd::lanes;
 using simd::tile;
 using simd::Vector;
-using Shorts = std::int16_t __attribute__((vector_size(16)));
+using Shorts = Vector<std::int16_t>;
 
 /// Dense rows go this many together against this many vectors of a tile. That fills the registers, and loads
 /// about half as much for each product as one row against a whole tile.

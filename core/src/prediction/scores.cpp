@@ -2,19 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 #include <numeric>
 #include <vector>
 
 #include "support/cholesky.h"
+#include "support/dense.h"
 #include "support/numbers.h"
 #include "support/vector_math.h"
 
 namespace widemargin {
 namespace {
-
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 bool all_finite(std::span<const double> values) {
   return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
@@ -28,7 +26,7 @@ double sigmoid(std::span<const double> sigmoids, int machine, double value) {
 }
 
 void normalize(std::span<double> shares) {
-  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  const double total = sum_of(shares);
   for (double& share : shares) share /= total;
 }
 

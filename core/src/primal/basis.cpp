@@ -7,7 +7,6 @@
 #include <array>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "kernel/evaluator.h"
 #include "primal/span.h"
@@ -100,7 +99,7 @@ class Pursuit {
   [[nodiscard]] int best(double least_distance) const {
     int best = -1;
     double most = -1;
-    const double mean = std::accumulate(distances_.begin(), distances_.end(), 0.0) / size();
+    const double mean = sum_of(distances_) / size();
     least_distance = std::max(least_distance, context_->tuning.basis.pivot_share * mean);
     for (int c = 0; c < size(); ++c) {
       double unexplained = 0;
@@ -193,8 +192,7 @@ Task choose_basis(const Context& context, const Space& space, CacheRoom& room, B
         pursuit.set_values(c + r, &values[r * machines]);
         if (c + r < probes) pursuit.add_probe();
       }
-      budget.charge(size * evaluator->cost());
-      co_await budget;
+      co_await budget.spend(size * evaluator->cost());
     }
     pursuit.weigh_probes();
     const int wanted = part(request.size, run + 1) - part(request.size, run);
@@ -232,21 +230,19 @@ Task rebase(const Context& context, const Space& space, std::span<const int> can
     const std::vector<double> column = along_axes(x);
     factor.append(column, std::sqrt(roundoff<double>) * column.back()) ? basis.push_back(candidates[k])
                                                                        : axes.pop_back();
-    context.budget.charge(count(x) * (4.0 + count(axes)));
-    co_await context.budget;
+    co_await context.budget.spend(count(x) * (4.0 + count(axes)));
   }
   basis.push_back(candidates[0]);
   for (Machine& machine : machines) {
     Expansion terms{basis, {}, machine.intercept, space.frame().weights(points, machine)};
     terms.coef = along_axes(terms.weights);
     factor.solve(terms.coef);
-    terms.coef.push_back(-std::accumulate(terms.coef.begin(), terms.coef.end(), 0.0));
+    terms.coef.push_back(-sum_of(terms.coef));
     static_cast<Expansion&>(machine) = in_row_order(terms);
     machine.norm_squared = dot(terms.weights, terms.weights);
     machine.violation = std::max(0.0, 1 - (machine.dual_objective / machine.primal_objective));
     if (machine.status == Status::optimal) machine.status = Status::approximate;
-    context.budget.charge(square(count(basis)));
-    co_await context.budget;
+    co_await context.budget.spend(square(count(basis)));
   }
 }
 

@@ -114,7 +114,7 @@ class CoordinateDescent {
     }
     co_await read_rows(design_, {.coef = solution.multipliers.data(), .sum = sum}, context_.budget);
     std::vector<double> difference = sum;
-    add_scaled(difference.data(), -1, solution.weights.data(), count(sum));
+    add_scaled(difference, -1, solution.weights);
     const double lag = dot(difference, geometry_.axis);
     if (guessed) solution.gap += (dot(difference, difference) - square(lag)) / 2;
     if (!geometry_.has_free_intercept && !(solution.gap < solution.primal)) co_return;
@@ -163,8 +163,7 @@ class CoordinateDescent {
       const std::span<const int> rows(list.data(), end);
       const Tally<Lanes> tally = sweeper_.visit(rows, lanes, margins_, moves);
       for (int lane = 0; lane < lane_count; ++lane) add_lane(courses_[lane].pass, tally, lane);
-      budget.charge(slice_rows + (2 * count(rows) * row_work(design_.stored)));
-      co_await budget;
+      co_await budget.spend(slice_rows + (2 * count(rows) * row_work(design_.stored)));
     }
     cut_short_ = cut_short_ || block < count(blocks_);
     for (Course& course : courses_) {
@@ -309,8 +308,7 @@ Task measure_geometry(const Context& context, const Design& design, Geometry& ge
     geometry.norms[row] = std::max(0.0, stored_norm(design, row) + shifted + 1 - on_axis);
     along += on_axis;
     across += geometry.norms[row];
-    budget.charge(row_work(design.stored));
-    co_await budget;
+    co_await budget.spend(row_work(design.stored));
   }
   geometry.mean_norm = across / design.rows();
   const double response = std::min(1.0, tuning.axis_response_rows / design.rows());

@@ -64,8 +64,7 @@ Task Design::prepare(const Matrix& X, Matrix* spare, std::span<const int> rows, 
     const Row row = read(rows[k]);
     for (int entry = 0; entry < row.size; ++entry)
       filled[row.column(entry)] += static_cast<int>(row.values[entry] != 0);
-    budget.charge(read_work);
-    co_await budget;
+    co_await budget.spend(read_work);
   }
   // A column with no zeros is centred where it is stored, and the others through the shift.
   Scaling applied = scaling;
@@ -96,8 +95,7 @@ Task Design::prepare(const Matrix& X, Matrix* spare, std::span<const int> rows, 
     }
     at = place_row(row, applied, !dense, target, at);
     if (!dense) indptr[k + 1] = at;
-    budget.charge(read_work);
-    co_await budget;
+    co_await budget.spend(read_work);
   }
   if (in_place) stored = std::move(target);
   stored.rows = count(rows);
@@ -122,8 +120,7 @@ Task Design::transpose(std::span<const int> rows, Matrix& out, Budget& budget) c
         out.indices[at] = k;
         out.values[at] = row.values[entry];
       }
-      budget.charge(4.0 * row.size);
-      co_await budget;
+      co_await budget.spend(4.0 * row.size);
     }
     if (fills) break;
     std::partial_sum(out.indptr.begin(), out.indptr.end(), out.indptr.begin());
@@ -141,8 +138,7 @@ Task Design::mean_squares(std::vector<double>& out, Budget& budget) const {
       const double x = row.values[entry];
       out[row.column(entry)] += x * (shift.empty() ? x : x + (2 * shift[row.column(entry)])) / rows();
     }
-    budget.charge(4 * row_work(stored));
-    co_await budget;
+    co_await budget.spend(4 * row_work(stored));
   }
   for (int column = 0; column < count(shift); ++column) out[column] += square(shift[column]);
   out.back() = 1;

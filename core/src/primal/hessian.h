@@ -59,8 +59,7 @@ class Hessian {
         alone[j] = diagonal;
         factor_.append(std::move(alone));
       }
-      budget.charge(0.2 * j * (j + 30));
-      co_await budget;
+      co_await budget.spend(0.2 * j * (j + 30));
     }
   }
 

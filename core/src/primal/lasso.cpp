@@ -156,11 +156,8 @@ class Lasso final : public Regulariser {
   /// the loss.
   Measurement measure(const Iterate& at) override {
     double norm = 0;
-    double largest = 1;
-    for (int c = 0; c < count(at.x); ++c) {
-      norm += std::abs(at.x[c]);
-      largest = std::max(largest, std::abs(at.pull[c]));
-    }
+    for (const double weight : at.x) norm += std::abs(weight);
+    const double largest = std::max(1.0, largest_size(at.pull));
     const double shortfall = 1 - (1 / largest);
     return {norm, std::abs(norm + ((at.sums.gap - dot(at.x, at.pull)) / largest) +
                            ((at.losses.shape.squared ? square(shortfall) : shortfall) * at.sums.loss))};
@@ -206,8 +203,7 @@ class Lasso final : public Regulariser {
       shift += column.change * column.shift;
       const Row whole = row_of(*transposed_, column.number);
       whole.add_to(losses.slopes.data(), column.change);
-      context_->budget.charge(whole.size);
-      co_await context_->budget;
+      co_await context_->budget.spend(whole.size);
     }
     for (int k = 0; k < losses.size(); ++k) losses.slopes[k] += shift;
     // For this penalty it is a bound.
@@ -269,8 +265,7 @@ class Lasso final : public Regulariser {
       column.damping = damping_ * stiffness * mean_squares_[column.number];
       column.curvature = dot(values, values, size) + column.damping +
                          (column.shift * ((2 * column.sum) + (column.shift * image.total_curvature)));
-      context_->budget.charge(20 + (2 * whole.size));
-      co_await context_->budget;
+      co_await context_->budget.spend(20 + (2 * whole.size));
     }
   }
 
@@ -302,8 +297,7 @@ class Lasso final : public Regulariser {
         agreement += slope * (column.change - column.last_change);
       }
       run = agreement < 0 ? 0 : run + 1;
-      budget.charge(sweep_work);
-      co_await budget;
+      co_await budget.spend(sweep_work);
       if (sweep == 0) goal = square(forcing_) * gain;
       if (gain <= goal || budget.expired()) break;
       work += sweep_work;

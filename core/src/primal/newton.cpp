@@ -181,8 +181,7 @@ class Newton {
       const Slope loss = at_.losses.slope(step_);
       const Slope penalty = regulariser_.slope(step_);
       const double slope = loss.first + penalty.first;
-      context_.budget.charge(2.0 * (at_.losses.size() + features_.width()));
-      co_await context_.budget;
+      co_await context_.budget.spend(2.0 * (at_.losses.size() + features_.width()));
       if (!(std::abs(slope) > enough) || (regulariser_.is_sparse() && step_ == 1 && slope < 0)) co_return;
       (slope < 0 ? low : high) = step_;
       step_ -= slope / (loss.second + penalty.second);

@@ -3,6 +3,7 @@
 
 #include "primal/design.h"
 #include "primal/span.h"
+#include "support/dense.h"
 #include "support/simd.h"
 
 namespace widemargin::primal {
@@ -125,7 +126,7 @@ void RowFeatures::add(int first, std::span<const double> coef, double* sum) cons
     const std::span own = leads ? coef.first(leading) : coef.subspan(leading);
     X.values.empty() ? add_some(X, X.singles.data(), rows, own, sum)
                      : add_some(X, X.values.data(), rows, own, sum);
-    sum[leads ? X.columns : width_ - 1] += std::accumulate(own.begin(), own.end(), 0.0);
+    sum[leads ? X.columns : width_ - 1] += sum_of(own);
     rows += own.size();
   }
 }

@@ -5,7 +5,6 @@
 // as much as that would, so with few features it is renewed at every step, and with very many never.
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "primal/hessian.h"
@@ -59,7 +58,7 @@ class Ridge final : public Regulariser {
 
   Task find_direction(Iterate& at, double& decrement) override {
     const Curved curved = at.losses.curved();
-    total_curvature_ = std::accumulate(curved.curvatures.begin(), curved.curvatures.end(), 0.0);
+    total_curvature_ = sum_of(curved.curvatures);
     if (features_->penalised() < features_->width())
       least_curvature_ = empty_group_curvature * at.losses.total_cost() / at.losses.size() * at.losses.gain();
     co_await solve(curved, at.direction);

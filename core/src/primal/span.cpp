@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "primal/losses.h"
@@ -40,8 +39,7 @@ Task Span::build(std::span<const int> candidates, double least) {
     } else {
       lanes.pop_back();
     }
-    budget.charge(panel.cost() + (0.2 * square(count(lanes))));
-    co_await budget;
+    co_await budget.spend(panel.cost() + (0.2 * square(count(lanes))));
   }
   basis_.push_back(candidates[0]);
   width_ = count(basis_);
@@ -82,7 +80,7 @@ bool Span::use_double() {
 
 Expansion Span::expansion(std::span<const double> x) const {
   Expansion expansion{basis_, {x.begin(), x.end()}, x.back()};
-  expansion.coef.back() = -std::accumulate(x.begin(), x.end() - 1, 0.0);
+  expansion.coef.back() = -sum_of(x.first(penalised_));
   return expansion;
 }
 

@@ -26,9 +26,15 @@ double dot(const double* a, const double* b, int length) {
 
 double dot(std::span<const double> a, std::span<const double> b) { return dot(a.data(), b.data(), count(a)); }
 
-bool is_finite_sum(std::span<const double> values) {
-  return std::isfinite(std::accumulate(values.begin(), values.end(), 0.0));
+double sum_of(std::span<const double> values) { return std::accumulate(values.begin(), values.end(), 0.0); }
+
+double largest_size(std::span<const double> values) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  return largest;
 }
+
+bool is_finite_sum(std::span<const double> values) { return std::isfinite(sum_of(values)); }
 
 void add_scaled(double* y, double scale, const double* x, int length) {
   Eigen::VectorXd::Map(y, length) += scale * Eigen::VectorXd::Map(x, length);

@@ -9,6 +9,10 @@ double dot(const double* a, const double* b, int length);
 /// Over the length of `a`.
 double dot(std::span<const double> a, std::span<const double> b);
 
+/// From the first value to the last.
+double sum_of(std::span<const double> values);
+/// ‖x‖∞.
+double largest_size(std::span<const double> values);
 /// False if any value is not finite, or if their sum overflows.
 bool is_finite_sum(std::span<const double> values);
 

@@ -11,6 +11,7 @@
 namespace widemargin {
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 /// The largest relative error of one rounding.
 template <class T>
@@ -33,6 +34,20 @@ inline std::vector<int> sequence(int length, int first = 0) {
   std::vector<int> numbers(length);
   std::iota(numbers.begin(), numbers.end(), first);
   return numbers;
+}
+
+/// values[places[0]], values[places[1]] …
+template <class Values>
+auto picked(const Values& values, std::span<const int> places) {
+  std::vector<typename Values::value_type> kept(places.size());
+  for (int k = 0; k < count(places); ++k) kept[k] = values[places[k]];
+  return kept;
+}
+
+std::vector<int> nonzero_places(const auto& values) {
+  std::vector<int> places = sequence(count(values));
+  std::erase_if(places, [&values](int place) { return values[place] == 0; });
+  return places;
 }
 
 /// The fractional part of a number times the golden ratio: even over [0, 1) in any run, and with no period.

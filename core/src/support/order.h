@@ -10,8 +10,8 @@
 
 namespace widemargin {
 
-/// The items in ascending order of their keys, and otherwise as they stand.
-inline std::vector<int> ordered_by(std::span<const int> keys, std::span<const int> items) {
+/// The places of the keys, from that of the least. Equal keys keep their order.
+std::vector<int> ascending(const auto& keys) {
   const int size = count(keys);
   std::vector<int> order = sequence(size);
   std::vector<int> merged(size);
@@ -23,18 +23,15 @@ inline std::vector<int> ordered_by(std::span<const int> keys, std::span<const in
         merged[at] = order[b == end || (a < middle && keys[order[a]] <= keys[order[b]]) ? a++ : b++];
     }
   }
-  for (int& place : order) place = items[place];
   return order;
 }
 
 /// The same terms on ascending rows, with each coefficient and weight times `scale`.
 inline Expansion in_row_order(const Expansion& terms, double scale = 1) {
-  const std::vector<int> order = ordered_by(terms.support, sequence(count(terms.support)));
-  Expansion expansion = terms;
-  for (int s = 0; s < count(order); ++s) {
-    expansion.support[s] = terms.support[order[s]];
-    expansion.coef[s] = terms.coef[order[s]] * scale;
-  }
+  const std::vector<int> order = ascending(terms.support);
+  Expansion expansion{picked(terms.support, order), picked(terms.coef, order), terms.intercept,
+                      terms.weights};
+  for (double& coef : expansion.coef) coef *= scale;
   for (double& weight : expansion.weights) weight *= scale;
   return expansion;
 }

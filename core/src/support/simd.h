@@ -4,36 +4,22 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 namespace widemargin::simd {
 
 template <class T>
-struct Types;
-
-template <>
-struct Types<float> {
-  using Vector = float __attribute__((vector_size(16)));
-  using Integer = std::int32_t;
-  using Bits = std::int32_t __attribute__((vector_size(16)));
-};
-
-template <>
-struct Types<double> {
-  using Vector = double __attribute__((vector_size(16)));
-  using Integer = std::int64_t;
-  using Bits = std::int64_t __attribute__((vector_size(16)));
-};
-
-template <>
-struct Types<std::int32_t> {
-  using Vector = Types<float>::Bits;
+struct Types {
+  using Vector [[gnu::vector_size(16)]] = T;
+  /// Of the same width as T.
+  using Integer = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
 };
 
 template <class T>
 using Vector = Types<T>::Vector;
 
 template <class T>
-using Bits = Types<T>::Bits;
+using Bits = Vector<typename Types<T>::Integer>;
 
 template <class T>
 inline constexpr int lanes = 16 / sizeof(T);
@@ -99,7 +85,7 @@ inline Vector<T> product(Vector<T> v, T factor) {
 inline Bits<float> product(Bits<float> a, std::int32_t pair) {
   const Bits<float> b = Bits<float>{} + pair;
 #ifdef __wasm_simd128__
-  using Shorts = std::int16_t __attribute__((vector_size(16)));
+  using Shorts = Vector<std::int16_t>;
   return __builtin_wasm_dot_s_i32x4_i16x8(std::bit_cast<Shorts>(a), std::bit_cast<Shorts>(b));
 #else
   return (((a << 16) >> 16) * ((b << 16) >> 16)) + ((a >> 16) * (b >> 16));

@@ -18,6 +18,11 @@ class Budget {
     left_ -= work;
     total_ += work;
   }
+  /// `co_await budget.spend(work)` charges it, and pauses if that was the last.
+  [[nodiscard]] Budget& spend(double work) {
+    charge(work);
+    return *this;
+  }
   /// All that has been charged.
   [[nodiscard]] double total() const { return total_; }
   /// Gives up what is left.

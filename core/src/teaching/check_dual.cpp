@@ -86,12 +86,9 @@ std::vector<double> optimum_near(const Space& space, const PosedProblem& problem
 
 DualCheck check_dual(TrainingSpec spec, std::span<const double> alpha, std::span<const double> wanted,
                      double allowance) {
-  double largest = 0;
   double balance = 0;
-  for (int row = 0; row < count(alpha); ++row) {
-    largest = std::max(largest, std::abs(alpha[row]));
-    balance += spec.targets[row] > 0 ? alpha[row] : -alpha[row];
-  }
+  for (int row = 0; row < count(alpha); ++row) balance += spec.targets[row] > 0 ? alpha[row] : -alpha[row];
+  const double largest = largest_size(alpha);
   const double rounding = rounding_share * largest;
   const TrainingSet set = TrainingSet::prepared(spec, std::abs(balance) <= rounding);
   const Space& space = set.space();

@@ -1,7 +1,6 @@
 // The exact machines of some pairs of classes, along a path of penalties.
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <span>
 #include <utility>
@@ -36,34 +35,29 @@ bool is_finite(const Machine& machine) {
 class PairFit {
  public:
   /// There is a block for each class. `start` need not be feasible.
-  PairFit(const TrainingSpec& spec, const TrainingSet& set, ClassPair pair, const Resources& resources,
-          std::span<Block> blocks, Expansion start)
-      : spec_(&spec),
-        set_(&set),
+  PairFit(const FitContext& context, ClassPair pair, std::span<Block> blocks, Expansion start)
+      : context_(context),
         pair_(pair),
-        resources_(resources),
         solver_(pair.later == pair.earlier ? std::vector{&blocks[pair.later]}
                                            : std::vector{&blocks[pair.earlier], &blocks[pair.later]}),
         machine_{std::move(start)} {}
 
   /// Fits the next penalty, starting from the last machine. It ends with a machine or a failure.
   Task fit(Penalty penalty) {
-    const PairFormulation formulation(*spec_, *set_, pair_, penalty);
+    const PairFormulation formulation(context_.spec, context_.set, pair_, penalty);
     Solution solution;
-    Run& run = run_.emplace(resources_, spec_->max_iterations);
+    Run& run = run_.emplace(context_, context_.spec.max_iterations);
     const double ratio = penalty.C / machine_.penalty.C;
     PosedProblem problem = formulation.pose(machine_, ratio > 0 && ratio < most_scale_ ? ratio : 1);
     // Posing, and reading the solution, each take a while on millions of rows.
     const double sweep = work::sweep(problem.size());
-    run.budget.charge(sweep);
-    co_await run.budget;
+    co_await run.budget.spend(sweep);
     co_await solver_.solve(std::move(problem), run, solution);
-    run.budget.charge(sweep);
-    co_await run.budget;
+    co_await run.budget.spend(sweep);
 
     failure_.reset();
     if (solution.verdict == Verdict::not_separable) {
-      failure_ = not_separable(solution, count(set_->weights()));
+      failure_ = not_separable(solution, count(context_.set.weights()));
     } else if (solution.verdict == Verdict::overflow || solution.verdict == Verdict::unresolved) {
       failure_ = {.code = solution.verdict == Verdict::overflow ? FailureCode::overflow
                                                                 : FailureCode::unresolved};
@@ -72,11 +66,10 @@ class PairFit {
       if (solution.verdict == Verdict::iteration_limit) machine.status = Status::iteration_limit;
       if (solution.verdict == Verdict::time_limit) machine.status = Status::time_limit;
       machine_ = std::move(machine);
-      const double most_free = spec_->tuning.plan.free_share * count(machine_.support);
+      const double most_free = context_.tuning.plan.free_share * count(machine_.support);
       most_scale_ = solution.free[0] + solution.free[1] < most_free ? infinity : 1;
-      run.budget.charge(sweep);
-      co_await run.budget;
-      if (spec_->held_out.empty() && machine_.status == Status::optimal)
+      co_await run.budget.spend(sweep);
+      if (context_.spec.held_out.empty() && machine_.status == Status::optimal)
         co_await check_norm(solution.precise);
     } else {
       failure_ = {.code = FailureCode::overflow};
@@ -96,30 +89,29 @@ class PairFit {
  private:
   /// Marks a ‖w‖² that rounding may have spoilt or, if the model will have no rows to mend it from, mends it.
   Task check_norm(bool precise) {
-    const Space& space = set_->space();
+    const Space& space = context_.space;
     if (space.kernel() == KernelName::linear && !machine_.weights.empty()) co_return;
     // The fit takes Kβ from the gradient, where it is rounded beside p: 1 for classes, and y for regression.
     double beside_linear = 0;
     for (int s = 0; s < count(machine_.support); ++s) {
-      const double p = spec_->targets.empty()
-                           ? 0
-                           : 1 + std::abs(spec_->targets[machine_.support[s]]) + std::abs(machine_.intercept);
+      const double p =
+          context_.spec.targets.empty()
+              ? 0
+              : 1 + std::abs(context_.spec.targets[machine_.support[s]]) + std::abs(machine_.intercept);
       beside_linear += std::abs(machine_.coef[s]) * p;
     }
     if (machine_.norm_squared > least_norm_share * beside_linear &&
         norm_is_resolved(space, machine_, precise, machine_.norm_squared))
       co_return;
-    resources_.paths.record(Path::unresolved_norm);
+    context_.paths.record(Path::unresolved_norm);
     machine_.norm_is_resolved = space.kernel() == KernelName::precomputed;
     if (!machine_.norm_is_resolved) co_return;
-    co_await measure_norm(space, machine_, machine_.norm_squared, resources_.budget);
+    co_await measure_norm(space, machine_, machine_.norm_squared, context_.budget);
     machine_.norm_squared = std::max(machine_.norm_squared, 0.0);
   }
 
-  const TrainingSpec* spec_;
-  const TrainingSet* set_;
+  FitContext context_;
   ClassPair pair_;
-  Resources resources_;
   Solver solver_;
   std::optional<Run> run_;
   Machine machine_;
@@ -130,26 +122,25 @@ class PairFit {
 
 class ExactFit final : public PairsFit {
  public:
-  ExactFit(const TrainingSpec& spec, const TrainingSet& set, const Resources& resources)
-      : spec_(&spec), set_(&set), resources_(&resources), pairs_(class_pairs(spec.class_count)) {}
+  explicit ExactFit(const FitContext& given) : given_(given) {}
 
   Task run(std::span<const Penalty> path, std::span<const int> wanted, std::span<Outcome> outcomes) override {
-    co_await twins_.find(*spec_, *set_, *resources_);
-    set_ = &twins_.merged();
-    for (const std::vector<int>& rows : set_->classes()) blocks_.emplace_back(rows);
+    co_await twins_.find(given_);
+    for (const std::vector<int>& rows : context_.set.classes()) blocks_.emplace_back(rows);
     problems_ = std::max(1.0, static_cast<double>(count(wanted)) * count(path));
     for (const int number : wanted) {
       const ClassPair pair = pairs_[number];
       // Pairs ascend, so no later one needs a class before this one's first.
       if (pair.earlier > 0) blocks_[pair.earlier - 1].release();
-      Expansion start = number < count(spec_->warm_start) ? spec_->warm_start[number] : Expansion{};
+      Expansion start =
+          number < count(context_.spec.warm_start) ? context_.spec.warm_start[number] : Expansion{};
       twins_.gather(start);
-      PairFit fit(*spec_, *set_, pair, *resources_, blocks_, std::move(start));
+      PairFit fit(context_, pair, blocks_, std::move(start));
       for (int entry = 0; entry < count(path); ++entry, ++ended_) {
         Outcome& outcome = outcomes[entry];
         if (outcome.failure) continue;
-        if (!is_present(*set_, pair) || !allows(*spec_, *set_, pair, path[entry])) {
-          outcome.machines.push_back(stand_in(*spec_, *set_, pair));
+        if (!is_present(context_.set, pair) || !allows(context_.spec, context_.set, pair, path[entry])) {
+          outcome.machines.push_back(context_.stand_in(pair));
           continue;
         }
         running_ = &fit;
@@ -160,17 +151,17 @@ class ExactFit final : public PairsFit {
         if (!failure) {
           violation_ = std::max(violation_, fit.machine().violation);
           Machine& machine = outcome.machines.emplace_back(fit.machine());
-          twins_.spread(machine, spec_->formulation == Formulation::one_class ? 1 : machine.penalty.C);
-        } else if (spec_->is_calibrating()) {
-          outcome.machines.push_back(stand_in(*spec_, *set_, pair));
+          twins_.spread(machine, context_.spec.formulation == Formulation::one_class ? 1 : machine.penalty.C);
+        } else if (context_.spec.is_calibrating()) {
+          outcome.machines.push_back(context_.stand_in(pair));
         } else {
           failure->pair = number;
           outcome = {.failure = std::move(failure)};
         }
       }
     }
-    if (spec_->formulation != Formulation::nu_svc || !spec_->held_out.empty()) co_return;
-    const Tuning::ThinMargin& thin = spec_->tuning.thin_margin;
+    if (context_.spec.formulation != Formulation::nu_svc || !context_.spec.held_out.empty()) co_return;
+    const Tuning::ThinMargin& thin = context_.tuning.thin_margin;
     for (int entry = 0; entry < count(path); ++entry) {
       std::optional<Failure>& failure = outcomes[entry].failure;
       for (const double distance : {thin.clear_distance, thin.least_distance}) {
@@ -188,31 +179,31 @@ class ExactFit final : public PairsFit {
  private:
   /// Bisects for the least round ν above `nu` that keeps all hulls this far apart. Raising ν only parts them.
   Task find_nu(double nu, double distance, double& found) {
-    TrainingSpec strict{.formulation = Formulation::nu_svc, .tol = spec_->tol, .tuning = spec_->tuning};
+    TrainingSpec strict{
+        .formulation = Formulation::nu_svc, .tol = context_.spec.tol, .tuning = context_.tuning};
     strict.tuning.thin_margin.least_distance = distance;
     double largest = 1;
-    for (const ClassPair pair : pairs_) largest = std::min(largest, largest_nu(*set_, pair));
+    for (const ClassPair pair : pairs_) largest = std::min(largest, largest_nu(context_.set, pair));
     double scale = 100;
     while (largest * scale < 10) scale *= 10;
     const auto nu_at = [=](int step) { return std::min(step / scale, largest); };
     const int end = static_cast<int>(std::ceil(largest * scale)) + 1;
     int least = static_cast<int>(nu * scale) + 1;
     for (const ClassPair pair : pairs_) {
-      PairFit fit(strict, *set_, pair, *resources_, blocks_, {});
+      PairFit fit({context_, strict, context_.set}, pair, blocks_, {});
       // Most pairs need no more than those before, so that is tried first.
       for (int step = least, works = end; least < works; step = (least + works) / 2) {
         co_await fit.fit({.nu = nu_at(step)});
         fit.failure() ? least = step + 1 : works = step;
       }
     }
-    if (least < end && !resources_->budget.expired()) found = nu_at(least);
+    if (least < end && !context_.budget.expired()) found = nu_at(least);
   }
 
-  const TrainingSpec* spec_;
-  const TrainingSet* set_;
-  const Resources* resources_;
-  std::vector<ClassPair> pairs_;
+  FitContext given_;
   Twins twins_;
+  FitContext context_{given_, given_.spec, twins_.merged()};
+  std::vector<ClassPair> pairs_ = class_pairs(given_.spec.class_count);
   std::vector<Block> blocks_;
   double problems_ = 1;
   /// The problems that have ended, their steps and their worst violation.
@@ -224,24 +215,8 @@ class ExactFit final : public PairsFit {
 
 }  // namespace
 
-bool is_present(const TrainingSet& set, ClassPair pair) {
-  return !set.classes()[pair.earlier].empty() && !set.classes()[pair.later].empty();
-}
-
-bool allows(const TrainingSpec& spec, const TrainingSet& set, ClassPair pair, Penalty penalty) {
-  return spec.formulation != Formulation::nu_svc || penalty.nu <= largest_nu(set, pair) * (1 + 1e-12);
-}
-
-Machine stand_in(const TrainingSpec& spec, const TrainingSet& set, ClassPair pair) {
-  Machine machine;
-  machine.intercept = set.classes()[pair.later].empty() ? -1 : 1;
-  if (spec.is_calibrating()) machine.intercept = std::numeric_limits<double>::quiet_NaN();
-  return machine;
-}
-
-std::unique_ptr<PairsFit> PairsFit::exact(const TrainingSpec& spec, const TrainingSet& set,
-                                          const Resources& resources) {
-  return std::make_unique<ExactFit>(spec, set, resources);
+std::unique_ptr<PairsFit> PairsFit::exact(const FitContext& context) {
+  return std::make_unique<ExactFit>(context);
 }
 
 }  // namespace widemargin

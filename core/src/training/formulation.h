@@ -37,11 +37,21 @@ inline std::vector<ClassPair> class_pairs(int class_count) {
   return pairs;
 }
 
+/// Whether both classes have rows.
+inline bool is_present(const TrainingSet& set, ClassPair pair) {
+  return !set.classes()[pair.earlier].empty() && !set.classes()[pair.later].empty();
+}
+
 /// The largest ν that ν-SVC allows for a pair.
 inline double largest_nu(const TrainingSet& set, ClassPair pair) {
   const double earlier = set.class_total(pair.earlier);
   const double later = set.class_total(pair.later);
   return 2 * std::min(earlier, later) / (earlier + later);
+}
+
+/// Whether the sizes of the classes allow ν.
+inline bool allows(const TrainingSpec& spec, const TrainingSet& set, ClassPair pair, Penalty penalty) {
+  return spec.formulation != Formulation::nu_svc || penalty.nu <= largest_nu(set, pair) * (1 + 1e-12);
 }
 
 class PairFormulation {

@@ -61,8 +61,7 @@ Task evaluate_held_out(const TrainingSpec& spec, const TrainingSet& set, std::ve
         unread = unread.subspan(pairs);
       }
     }
-    budget.charge(slice * evaluator->cost());
-    co_await budget;
+    co_await budget.spend(slice * evaluator->cost());
   }
 }
 

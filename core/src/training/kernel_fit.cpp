@@ -1,6 +1,5 @@
 // A fit of kernel machines: prepare the rows, fit each pair along the path, and evaluate held-out rows.
 #include <algorithm>
-#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -33,9 +32,8 @@ class KernelFit final : public Fit {
     // A helper needs only the rows, and a default grid only what they tell.
     if (wanted_.empty()) co_return;
     budget_.share_with(sharing_);
-    const Resources resources{{budget_, spec_.tuning, result_.paths}, set_.space(), room_};
-    fit_ = (set_.rows() > spec_.max_support_vectors ? PairsFit::reduced : PairsFit::exact)(spec_, set_,
-                                                                                           resources);
+    const FitContext context{{{budget_, spec_.tuning, result_.paths}, set_.space(), room_}, spec_, set_};
+    fit_ = set_.rows() > spec_.max_support_vectors ? PairsFit::reduced(context) : PairsFit::exact(context);
     co_await fit_->run(spec_.path, wanted_, result_.outcomes);
     if (!spec_.held_out.empty()) co_await evaluate_held_out(spec_, set_, result_.outcomes, budget_);
     for (Outcome& outcome : result_.outcomes) {
@@ -79,9 +77,7 @@ class KernelFit final : public Fit {
         weights > std::min(most_weights, set_.rows() * space.points().entries_per_row()))
       return;
     // A model's frame is centred only if it has an origin.
-    if (result_.origin.empty())
-      add_scaled(w.data(), std::accumulate(machine.coef.begin(), machine.coef.end(), 0.0),
-                 space.frame().displacement().data(), count(w));
+    if (result_.origin.empty()) add_scaled(w, sum_of(machine.coef), space.frame().displacement());
     machine.summed_weights = std::move(w);
   }
 

@@ -20,13 +20,6 @@ namespace {
 /// The score of a class that has no training row.
 constexpr double never = std::numeric_limits<double>::lowest();
 
-/// Keeps the values at `rows`, which ascend.
-void keep(std::vector<double>& values, std::span<const int> rows) {
-  if (values.size() <= rows.size()) return;
-  for (int k = 0; k < count(rows); ++k) values[k] = values[rows[k]];
-  values.resize(rows.size());
-}
-
 class LinearFit final : public Fit {
  public:
   using Fit::Fit;
@@ -65,8 +58,7 @@ class LinearFit final : public Fit {
     // A default grid fits no machine, and is laid out in the default gamma.
     const bool measures = spec.scaling != ScalingRule::none || wanted_.empty();
     if (!spec.held_out.empty() || measures) weights = training_weights(spec);
-    std::vector<int> rows = sequence(spec.X.rows);
-    if (!weights.empty()) std::erase_if(rows, [&weights](int row) { return weights[row] == 0; });
+    const std::vector<int> rows = weights.empty() ? sequence(spec.X.rows) : nonzero_places(weights);
     class_totals_.resize(std::max(spec.class_count, 1));
     for (const int row : rows) class_totals_[spec.class_of(row)] += weighted ? weights[row] : 1;
     if (spec.linear.tags.empty()) result_.class_weight = class_factors(spec, class_totals_);
@@ -89,9 +81,8 @@ class LinearFit final : public Fit {
     for (Outcome& outcome : result_.outcomes) outcome.failure = refusal;
     if (refusal || wanted_.empty()) co_return;
 
-    if (!weighted) weights = std::vector<double>();
-    keep(weights, rows);
-    keep(spec.targets, rows);
+    weights = weighted ? picked(weights, rows) : std::vector<double>();
+    if (count(rows) < spec.X.rows) spec.targets = picked(spec.targets, rows);
     const Tuning::Linear& tuning = spec.tuning.linear;
     const double largest_cost = std::ranges::max(spec.path, {}, &Penalty::C).C;
     const bool may_round =
@@ -159,8 +150,7 @@ class LinearFit final : public Fit {
       std::vector<int> holders(curvatures.size());
       for (const std::vector<int>& own : kept)
         for (const int column : own) ++holders[column];
-      std::vector<int> used = sequence(count(holders));
-      std::erase_if(used, [&holders](int column) { return holders[column] == 0; });
+      const std::vector<int> used = nonzero_places(holders);
       const int weight_count = std::accumulate(holders.begin(), holders.end(), 0);
       if ((round > 0 || weight_count < most) && (!unit_rows || count(used) == before)) break;
       before = count(used);
@@ -286,8 +276,7 @@ class LinearFit final : public Fit {
   Task evaluate(int machine, int step, std::span<const double> weights, const primal::Design& held_out) {
     Outcome& outcome = result_.outcomes[step];
     const int rows = held_out.rows();
-    std::vector<double> values(rows,
-                               spec_.is_calibrating() ? std::numeric_limits<double>::quiet_NaN() : never);
+    std::vector<double> values(rows, spec_.is_calibrating() ? not_a_number : never);
     const std::vector<int> all = sequence(rows);
     primal::RowFeatures features(held_out);
     primal::Features::Pass pass{.examples = all, .x = weights, .products = values.data(), .may_stop = false};

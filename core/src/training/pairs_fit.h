@@ -13,20 +13,23 @@
 
 namespace widemargin {
 
-/// Whether both classes have rows.
-bool is_present(const TrainingSet& set, ClassPair pair);
-/// Whether the sizes of the classes allow ν.
-bool allows(const TrainingSpec& spec, const TrainingSet& set, ClassPair pair, Penalty penalty);
-/// For a pair that cannot be fitted: no value for calibration, or else a vote for the class present.
-Machine stand_in(const TrainingSpec& spec, const TrainingSet& set, ClassPair pair);
+/// The rows whose pairs are fitted, and all else that their solvers work with.
+struct FitContext : Resources {
+  const TrainingSpec& spec;
+  const TrainingSet& set;
+
+  /// For a pair that cannot be fitted: no value for calibration, or else a vote for the class present.
+  [[nodiscard]] Machine stand_in(ClassPair pair) const {
+    const double vote = set.classes()[pair.later].empty() ? -1 : 1;
+    return {{.intercept = spec.is_calibrating() ? not_a_number : vote}};
+  }
+};
 
 class PairsFit {
  public:
-  static std::unique_ptr<PairsFit> exact(const TrainingSpec& spec, const TrainingSet& set,
-                                         const Resources& resources);
+  static std::unique_ptr<PairsFit> exact(const FitContext& context);
   /// Under a budget of support vectors. Every pair has a say in the basis, whether it is wanted or not.
-  static std::unique_ptr<PairsFit> reduced(const TrainingSpec& spec, const TrainingSet& set,
-                                           const Resources& resources);
+  static std::unique_ptr<PairsFit> reduced(const FitContext& context);
 
   virtual ~PairsFit() = default;
 

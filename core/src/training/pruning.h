@@ -67,8 +67,7 @@ inline Task narrow(const primal::Design& whole, std::span<const int> columns, bo
     for (int entry = X.indptr.back(); unit_rows && entry < count(X.values); ++entry)
       X.values[entry] /= std::sqrt(squares);
     X.indptr.push_back(count(X.values));
-    budget.charge(8.0 + (2 * row.size));
-    co_await budget;
+    co_await budget.spend(8.0 + (2 * row.size));
   }
 }
 

@@ -21,8 +21,7 @@ Task fill_gaps(TrainingSpec& spec, std::vector<double>& means, Budget& budget) {
       const double x = row.values[entry];
       (std::isnan(x) ? gap_weights : means)[row.column(entry)] += std::isnan(x) ? weights[r] : weights[r] * x;
     }
-    budget.charge(10 + (2.0 * row.size));
-    co_await budget;
+    co_await budget.spend(10 + (2.0 * row.size));
   }
   for (int c = 0; c < X.columns; ++c)
     means[c] = gap_weights[c] < total ? means[c] / (total - gap_weights[c]) : 0;
@@ -31,8 +30,7 @@ Task fill_gaps(TrainingSpec& spec, std::vector<double>& means, Budget& budget) {
     for (int entry = 0; entry < row.size; ++entry, ++at) {
       if (std::isnan(X.values[at])) X.values[at] = means[row.column(entry)];
     }
-    budget.charge(10 + row.size);
-    co_await budget;
+    co_await budget.spend(10 + row.size);
   }
 }
 
@@ -90,8 +88,7 @@ Task ColumnStatistics::measure(const Matrix& X, std::span<const int> rows, std::
       least_[c] = std::min(least_[c], x);
       most_[c] = std::max(most_[c], x);
     }
-    budget.charge(row_work);
-    co_await budget;
+    co_await budget.spend(row_work);
   }
   for (int c = 0; c < X.columns; ++c) {
     if (filled[c] < total_) {
@@ -108,8 +105,7 @@ Task ColumnStatistics::measure(const Matrix& X, std::span<const int> rows, std::
       variances_[row.column(entry)] +=
           weights[r] * static_cast<int>(row.values[entry] != 0) * deviation * deviation;
     }
-    budget.charge(row_work);
-    co_await budget;
+    co_await budget.spend(row_work);
   }
   for (double& variance : variances_) variance /= total_;
 }

@@ -1,8 +1,8 @@
 #include "training/training_set.h"
+#include "support/dense.h"
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 namespace widemargin {
@@ -17,7 +17,7 @@ std::vector<double> training_weights(const TrainingSpec& spec) {
 std::vector<double> class_factors(const TrainingSpec& spec, std::span<const double> totals) {
   std::vector<double> factors = spec.class_weight;
   factors.resize(totals.size(), 1);
-  const double total = std::accumulate(totals.begin(), totals.end(), 0.0);
+  const double total = sum_of(totals);
   const auto present = static_cast<double>(std::ranges::count_if(totals, [](double sum) { return sum > 0; }));
   for (int c = 0; c < count(factors); ++c) {
     if (spec.balanced && totals[c] > 0) factors[c] = total / (present * totals[c]);
@@ -81,8 +81,7 @@ TrainingSet TrainingSet::prepared(TrainingSpec& spec, bool centered) {
 Task TrainingSet::prepare(TrainingSpec& spec, bool centered, TrainingResult& learnt, Budget& budget) {
   weights_ = training_weights(spec);
   Matrix X = std::move(spec.X);
-  std::vector<int> rows = sequence(X.rows);
-  std::erase_if(rows, [this](int row) { return weights_[row] == 0; });
+  const std::vector<int> rows = nonzero_places(weights_);
 
   Kernel kernel = spec.kernel;
   const bool given = kernel.name == KernelName::precomputed;
@@ -106,8 +105,7 @@ Task TrainingSet::prepare(TrainingSpec& spec, bool centered, TrainingResult& lea
   Points points = given ? Points{std::exchange(X, {})} : frame.prepare(X, X.rows);
   for (int first = 0, slice = frame.rows_per_slice(X); first < X.rows; first += slice) {
     frame.place(X, first, std::min(first + slice, X.rows), points);
-    budget.charge(2.0 * slice * (X.entries() / X.rows + points.entries_per_row() + 10));
-    co_await budget;
+    co_await budget.spend(2.0 * slice * (X.entries() / X.rows + points.entries_per_row() + 10));
   }
   own_space_ = std::make_unique<Space>(std::move(frame), std::move(points), rows);
   if (own_space_->look_for_lattice(rows, spec.tuning.lattice)) learnt.paths.record(Path::lattice);

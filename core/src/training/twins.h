@@ -4,16 +4,17 @@
 #include <cmath>
 #include <vector>
 
-#include "support/context.h"
 #include "support/order.h"
-#include "training/training_set.h"
+#include "training/pairs_fit.h"
 
 namespace widemargin {
 
 class Twins {
  public:
-  /// `set` must outlive it.
-  Task find(const TrainingSpec& spec, const TrainingSet& set, const Context& context) {
+  /// The context's set must outlive it.
+  Task find(const FitContext& context) {
+    const TrainingSpec& spec = context.spec;
+    const TrainingSet& set = context.set;
     const Points& points = set.space().points();
     const auto target = [&spec](int row) { return spec.targets.empty() ? 0 : spec.targets[row]; };
     own_weights_ = set.weights();
@@ -40,8 +41,7 @@ class Twins {
         twin = row;
         break;
       }
-      context.budget.charge(60);
-      co_await context.budget;
+      co_await context.budget.spend(60);
     }
     merged_ = set.merged(first_);
   }
