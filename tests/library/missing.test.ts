@@ -164,3 +164,14 @@ test("a fold that calibrates probabilities is filled without its rows", async ()
   expect(await sigmoidsWith(4, NaN)).not.toEqual(await sigmoidsWith(4, 4));
   expect(await sigmoidsWith(0, NaN)).toEqual(await sigmoidsWith(0, 0));
 });
+
+test.each(["standard", "range"])(
+  "a constant column with gaps is ignored under %s scaling",
+  async (scaling) => {
+    const X = range(200).map((row) => [row % 2, row % 7 ? 0.1 : NaN]);
+    const y = X.map(([side]) => side);
+    const model = await SVC.fit(X, y, { missing: "fill", scaling });
+    expect(model.fill[1]).toBe(0.1);
+    expect(model.predict(X.map(([side]) => [side, 0.2]))).toEqual(y);
+  },
+);

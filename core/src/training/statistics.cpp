@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernel/points.h"
+#include "support/dense.h"
 #include "training/training_set.h"
 
 namespace widemargin {
@@ -10,21 +11,35 @@ namespace widemargin {
 Task fill_gaps(TrainingSpec& spec, std::vector<double>& means, Budget& budget) {
   Matrix& X = spec.X;
   const std::vector<double> weights = training_weights(spec);
-  std::vector<double> gap_weights(X.columns);
-  means = gap_weights;
-  double total = 0;
+  struct Tally {
+    double sum = 0;
+    /// The weight of the stored cells, and of the gaps among them.
+    double stored = 0;
+    double gaps = 0;
+    double least = infinity;
+    double most = -infinity;
+  };
+  std::vector<Tally> tallies(X.columns);
   RowReader read(X);
   for (int r = 0; r < X.rows; ++r) {
+    if (weights[r] == 0) continue;
     const Row row = read(r);
-    total += weights[r];
     for (int entry = 0; entry < row.size; ++entry) {
       const double x = row.values[entry];
-      (std::isnan(x) ? gap_weights : means)[row.column(entry)] += std::isnan(x) ? weights[r] : weights[r] * x;
+      Tally& own = tallies[row.column(entry)];
+      own.stored += weights[r];
+      std::isnan(x) ? own.gaps += weights[r] : own.sum += weights[r] * x;
+      own.least = std::min(own.least, x);
+      own.most = std::max(own.most, x);
     }
-    co_await budget.spend(10 + (2.0 * row.size));
+    co_await budget.spend(10 + (4.0 * row.size));
   }
-  for (int c = 0; c < X.columns; ++c)
-    means[c] = gap_weights[c] < total ? means[c] / (total - gap_weights[c]) : 0;
+  // A constant column must stay one, or scaling would blow the rounding of its mean up into a signal.
+  for (const double total = sum_of(weights); const Tally& own : tallies) {
+    const bool is_constant = own.stored == total && own.least == own.most;
+    const double mean = own.gaps < total ? own.sum / (total - own.gaps) : 0;
+    means.push_back(is_constant && mean != 0 ? own.most : mean);
+  }
   for (int r = 0, at = 0; at < count(X.values); ++r) {
     const Row row = read(r);
     for (int entry = 0; entry < row.size; ++entry, ++at) {
