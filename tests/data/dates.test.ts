@@ -160,6 +160,7 @@ describe("times", () => {
     ["only hours come later", ["45:00", "59:30"], ["1:01:30"], [61.5]],
     ["the hours are dropped later", ["0:45:00", "1:01:30"], ["54:00"], [0.9]],
     ["a spreadsheet adds seconds", ["37:30", "41:00"], ["37:30:00"], [37.5]],
+    ["all later times of day are early", ["00:30", "23:30"], ["00:15:00", "02:30:00"], [0.25, 2.5]],
     ["a time could be a date", ["18.00.00", "19.00.00"], ["10.06.36"], [10.11]],
   ])("keep their scale when %s", (_, first, later, values) => {
     expect(days(later, { schema: readCsv(table(first)).schema })).toEqual(close(values));

@@ -87,3 +87,20 @@ test.each([{ grammar: { decimal: ";" } }, { grammar: { gaps: 3 } }, { range: [2,
 test("among numbers, booleans are 1 and 0", () => {
   expect(firstColumn(later([0, 1], ["True", "false"]))).toEqual([1, 0]);
 });
+
+test("a last row with no category is no total, though one of its numbers is a sum", () => {
+  const { schema } = readCsv("visits,spend,plan,y\n1,10,free,a\n4,25,pro,b\n2,7,free,a\n0,40,pro,b");
+  const { X } = readCsv("visits,spend,plan\n1,10,free\n2,20,free\n1,15,pro\n0,5,pro\n4,33,", { schema });
+  expect(X).toHaveLength(5);
+});
+
+test("a list of texts is one column, whatever its spaces and code fences", () => {
+  const texts = ["My parcel is late yet again today", "Please refund my last payment right now"];
+  const { schema } = readCsv(["text,team", ...texts.map((text, row) => `${text},${"ab"[row]}`)].join("\n"), {
+    freeText: ["text"],
+  });
+  const read = (lines) => readCsv(lines.join("\n"), { schema, header: false });
+  for (const lines of [texts, ["late parcel", "refund please"]])
+    expect(read(lines).X).toEqual(readCsv(["text", ...lines].join("\n"), { schema }).X);
+  expect(readCsv('text\n"```js\nlate()\n```"\nrefund', { schema }).lines).toEqual([2, 5]);
+});

@@ -489,3 +489,10 @@ describe("refusals", () => {
     expect(errorOf(() => readCsv(text()))).toMatchObject({ code: "too-large", limit: DATA_LIMITS[what] });
   });
 });
+
+test("labels with more digits than a number holds stay apart", () => {
+  const labels = [1, 2, 1, 3].map((last) => `123456789012345678${last}`);
+  expect(readCsv(["x,shop", ...labels.map((label, row) => `${row * row},${label}`)].join("\n")).y).toEqual(
+    labels,
+  );
+});

@@ -147,3 +147,37 @@ test.each(Object.entries(SAVED))(
     }
   },
 );
+
+const people = range(40).map((age) => ({ age, "# of pets": (age * age) % 5, old: age > 20 }));
+async function fitPeople() {
+  const { X, y, schema } = readRecords(people, { target: "old" });
+  return SVC.fit(X, y, { schema, scaling: "standard" });
+}
+
+test("a name may start with #, and one that lost it in an earlier release is still found", async () => {
+  const model = await fitPeople();
+  expect(model.schema.columns).toContain("# of pets");
+  const earlier = await loadModel(JSON.stringify(model).replaceAll("# of pets", "of pets"));
+  for (const each of [model, earlier]) expect(each.predict(people)).toEqual(people.map(({ old }) => old));
+  expect(readCsv("a,# of pets\n1,2\n3,4\n", { target: "of pets" }).y).toEqual([2, 4]);
+});
+
+test("a misspelt member is refused in any batch, and one that stands beside the right one is not", async () => {
+  const model = await fitPeople();
+  const { age, ...ageless } = people[35];
+  await expectError(() => model.predict([people[0], { ...ageless, agee: age }]), { row: 1 }, /"age".*"agee"/);
+  expect(model.predict([people[0], ageless].map((person, id) => ({ ...person, id })))).toHaveLength(2);
+});
+
+test("a member that a record's class gives it is read", async () => {
+  const model = await fitPeople();
+  class Person {
+    "# of pets" = 0;
+    get age() {
+      return 35;
+    }
+  }
+  const wanted = model.decisionFunction([people[35]]);
+  expect(model.decisionFunction([new Person()])).toEqual(wanted);
+  expect(model.decisionFunction(readRecords([new Person()], { schema: model.schema }).X)).toEqual(wanted);
+});

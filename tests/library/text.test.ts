@@ -344,3 +344,12 @@ describe("maxWeights", () => {
     await expectError(() => LinearSVC.fit(texts, y, { maxWeights: 0 }), { option: "maxWeights" });
   });
 });
+
+test("a string that would be a gap in a table is words, in predicting as in fitting", async () => {
+  const texts = ["N/A", "null", "TBD", "Nan", "late parcel", "too slow", "refund", "broken", ""];
+  const y = texts.map((_, row) => row < 4);
+  const fitted = await LinearSVC.fit(texts, y, { C: 100 });
+  for (const model of [fitted, await loadModel(fitted.toBytes())]) expect(model.predict(texts)).toEqual(y);
+  const records = texts.map((text) => ({ text }));
+  expect(fitted.predict(readRecords(records, { schema: fitted.schema }).X)).toEqual(y);
+});

@@ -57,6 +57,8 @@ export interface SchemaColumn {
   readonly idf?: readonly number[];
   /** Absent before version 3, whose terms were the words that `Intl.Segmenter` found. */
   readonly grams?: Grams;
+  /** For free text, whether a sign such as "N/A" is read as words and not as a gap, as in an `X` of strings. */
+  readonly verbatim?: boolean;
   readonly grammar?: Grammar;
   /** For numbers, dates and times, the least and the greatest value of its first column of `X` in training. */
   readonly range?: readonly number[];
@@ -104,6 +106,7 @@ const column = v.pipe(
     terms: v.optional(texts),
     idf: v.optional(v.array(v.number())),
     grams: v.optional(v.object({ words: lengths, chars: lengths })),
+    verbatim: v.optional(v.boolean()),
     grammar: v.optional(grammar),
     range: v.optional(v.array(v.number())),
   }),

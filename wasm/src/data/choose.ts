@@ -54,7 +54,9 @@ function clockOf(times: DateText[], known?: SchemaColumn): Rules {
     const hours = times.map(({ alone = 0, brief }) => (brief === isBrief ? alone / HOUR : 0));
     return hours.reduce((a, b) => Math.max(a, b), ((was === "h:mm") === isBrief && known?.range?.[1]) || 0);
   });
-  if (was === "m:ss" || (full > 0 && brief > Math.min(8 * full, Math.max(24, 2 * full))))
+  // What an earlier file gave as times of day stays so, however early all the later ones are.
+  const isTimeOfDay = was === "h:mm" && brief <= 24;
+  if (was === "m:ss" || (full > 0 && !isTimeOfDay && brief > Math.min(8 * full, Math.max(24, 2 * full))))
     return { clock: "m:ss", inMinutes: was === "h:mm" };
   return { clock: full > 0 ? "h:mm:ss" : "h:mm" };
 }

@@ -23,8 +23,8 @@ export class ColumnScan {
   /** The decimal mark of the plain numbers, and how many of them it cannot be the thousands separator of. */
   mark?: Decimal;
   certain = 0;
-  /** Whether a plain number is written as 007 is. */
-  padded = false;
+  /** Whether a whole plain number loses digits as a value: the zeros of 007, or the last of a long identifier. */
+  losesDigits = false;
   /** How many of its cells were booleans in a record. */
   booleans = 0;
   /** The first row in which a record held an array or an object. */
@@ -77,7 +77,7 @@ export class ColumnScan {
       // The mark in 1.234 may separate thousands, unlike those in 0.123, 1234.567, 1.23 and 1.2e2.
       const size = cell.at(-4) === mark && cell[cell.length - 2] <= "9" ? Math.abs(value) : 0;
       if (size < 1 || size >= 1000) this.certain++;
-    } else this.padded ||= cell[0] === "0" && cell.length > 1;
+    } else this.losesDigits ||= cell[0] === "0" ? cell.length > 1 : cell.length > 15 && value >= 2 ** 53;
     return true;
   }
 }

@@ -85,7 +85,9 @@ function valuesOf({ column: { scan }, type, literal, known }: Use, rules: Rules,
   // Under a schema, "NA" is a code only if it was one in the first file.
   const isMissing = (cell: string): boolean =>
     ["", ...(rules.gaps ?? [])].some((gap) => `${gap}` === cell) ||
-    (known ? (cell === "NA" || isSign(cell)) && !listed.has(cell) : isSign(cell) && !literal);
+    (known
+      ? (cell === "NA" || isSign(cell)) && !listed.has(cell) && !known.verbatim
+      : isSign(cell) && !literal);
   const read = isQuantity(type) ? quantityReader(type, rules) : undefined;
   const meanings = scan.texts.map((text) => read?.(text) ?? (isMissing(text.cell) ? NaN : 0));
   if (meanings.length === 0 && !rules.gaps) return scan.values.subarray(0, rows);

@@ -125,7 +125,7 @@ export function profile(name: string, position: number, scan: ColumnScan, rows: 
   const isVaried = distinct > 20 ? mostlyUnique : unique && distinct >= FEWEST_IDENTIFIERS;
   const identifierLike = isWhole ? isNamedSo || isSerial : type === "text" && (isNamedSo || isVaried);
   // As labels, some numbers would lose what they are known by: the zeros of 003, or the word of 36 months.
-  const codes = isWhole && (scan.padded ? distinct <= FEW || !mostlyUnique : worded && isList);
+  const codes = isWhole && (scan.losesDigits ? distinct <= FEW || !mostlyUnique : worded && isList);
   const facts = { name, type, distinct, missing: rows - filled, integers: isWhole, identifierLike, codes };
   return { ...facts, position, scan, decimal, unit, worded, unreadAmount, unique, mostlyUnique };
 }

@@ -24,7 +24,8 @@ export const isComment = ({ cells }: Row): boolean =>
   cells.length === 1 && /^(#+ |[-=_*]{3,}$)/.test(cells[0]);
 
 /** The code fences and rules that come with a table copied from Markdown. */
-function isDecoration({ cells, used }: Row): boolean {
+function isDecoration({ cells, used, quoted }: Row): boolean {
+  if (quoted) return false;
   if (cells.length === 1) return cells[0].startsWith("```");
   return cells[used - 1][1] === "-" && cells.every((cell) => /^(:?-{2,}:?)?$/.test(cell));
 }

@@ -1,7 +1,7 @@
 import { invalidData, show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
 import type { Schema } from "../common/schema.ts";
-import { cellOf, finder, tidy } from "../features/cells.ts";
+import { cellOf, finder, hasMember, tidy } from "../features/cells.ts";
 import { sampleOf, sampleTable } from "./delimiter.ts";
 import { countOf, DATA_LIMITS, fileText } from "./file.ts";
 import { findLayout, type Layout } from "./layout.ts";
@@ -25,7 +25,10 @@ export type Records = readonly object[];
 export function textSource(file: string, options: CsvOptions): Source {
   const text = fileText(file);
   const only = options.schema?.features.length === 1 ? finder([options.schema.features[0].name]) : undefined;
-  const sample = sampleTable(text, options.delimiter, (name) => only?.(tidy(name)) === 0);
+  const guess = sampleTable(text, options.delimiter, (name) => only?.(tidy(name)) === 0);
+  // Where the one feature is a text, spaces part its words, unless it stands in quotes.
+  const isProse = only && options.schema?.features[0].terms && !guess.rows.some(({ quoted }) => quoted);
+  const sample = isProse && guess.delimiter === " " ? sampleTable(text, options.delimiter ?? "\t") : guess;
   const { delimiter, rows } = sample;
   const forEachRow = rowsOf(text, delimiter);
   // A stray quote in the first row leaves no sample, and reading that row says so.
@@ -91,7 +94,7 @@ export function recordSource(records: Records, options: CsvOptions): Source {
     for (let line = from; line <= records.length; line++) {
       const record = records[line - 1];
       const values = columns.map((spellings) => {
-        for (const key of spellings) if (Object.hasOwn(record, key)) return record[key];
+        for (const key of spellings) if (hasMember(record, key)) return record[key];
         return undefined;
       });
       // An array or an object is a fault only in a column that is used.

@@ -64,7 +64,9 @@ export class Table {
       throw invalidData("The file has no rows of data.", { line: firstLine });
     }
 
-    const written = scans.map((_, position) => tidy(header?.[position] ?? "").replace(/^# /, ""));
+    const written = scans.map((_, position) => tidy(header?.[position] ?? ""));
+    // NumPy writes its header as a comment.
+    if (unit === "line") written[0] = written[0].replace(/^# /, "");
     const garbled = written.find((name) => isGarbled(name) && !options.schema?.columns.includes(name));
     const reason = `In the column names: ${show(garbled)} ${GARBLED}`;
     if (garbled) this.questions.push(question(reason, { line: firstLine, option: "encoding" }, UTF8_COPY));

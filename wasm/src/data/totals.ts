@@ -67,8 +67,8 @@ const withRows = (sums: Sum[], from: number, to: number): Required<Sum>[] =>
     return { values, sum, largest, terms };
   });
 
-/** Whether a row holds some sums, of at least `fewest` terms each and `needed` in all. A marked row needs 0. */
-function holds(row: number, sums: Required<Sum>[], needed: number, fewest = 3): boolean {
+/** Whether a `share` of a row's numbers are sums, of at least `fewest` terms each and `needed` in all. A marked row needs 0. */
+function holds(row: number, sums: Required<Sum>[], needed: number, share: number, fewest = 3): boolean {
   const isNear = (a: number, b: number) => Math.abs(a / b - 1) <= ROUNDING[needed ? "unmarked" : "marked"];
   const filled = sums.filter(({ values, sum }) => Number.isFinite(values[row]) && (values[row] || sum));
   const hits = filled.filter(({ values, sum, terms }) => terms >= fewest && isNear(values[row], sum));
@@ -78,7 +78,9 @@ function holds(row: number, sums: Required<Sum>[], needed: number, fewest = 3): 
     .filter(({ sum, largest }) => Math.abs(sum) > (hits.length > 1 ? 1 : 2) * largest)
     .reduce((all, { terms }) => all + terms, 0);
   // The other columns may hold means, ratios or years.
-  return hits.length >= Math.max(1, filled.length / (evidence >= TERMS.sure ? 10 : 2)) && evidence >= needed;
+  return (
+    hits.length >= Math.max(1, filled.length * (evidence >= TERMS.sure ? 0.1 : share)) && evidence >= needed
+  );
 }
 
 /** The most that the chance may be of a row of data lying as near to the means as a row that is taken for them. */
@@ -136,15 +138,17 @@ function findTotals(table: Table, known: Set<string>): number[] {
   let first = last;
   while (first > Math.max(2, last - SUMMARIES) && isMarked(first)) first--;
   const middle = withRows(numbers, 1, first);
+  const isTotal = (row: number, sums: Required<Sum>[]) =>
+    holds(row, sums, needed(row), options.schema ? 1 : 0.5);
   for (let row = first, above = withRows(middle, 0, 1); row <= last; above = withRows(above, row, ++row))
-    if (holds(row, above, needed(row)) || isMean(row)) return from(row);
-  if (holds(0, withRows(middle, first, rows), needed(0))) return [0];
+    if (isTotal(row, above) || isMean(row)) return from(row);
+  if (isTotal(0, withRows(middle, first, rows))) return [0];
   if (!isMarked(last)) return [];
 
   // A row in the middle may be a sum by chance, so subtotals count only if they account for the whole table.
   const found: number[] = [];
   for (let row = 1, group = withRows(numbers, 0, 1); row <= last; row++) {
-    const isSum = holds(row, group, 0, 1) && isMarked(row);
+    const isSum = holds(row, group, 0, 0.5, 1) && isMarked(row);
     if (isSum) found.push(row);
     group = isSum ? withRows(numbers, 0, 0) : withRows(group, row, row + 1);
   }

@@ -63,14 +63,15 @@ function quantityCells(column: SchemaColumn, schema: Schema): CellReader {
 }
 
 export function cellReader(column: SchemaColumn, schema: Schema): CellReader {
-  const { categories, terms, grammar } = column;
+  const { categories, terms, grammar, verbatim } = column;
   if (!categories && !terms) return quantityCells(column, schema);
   const [find, readText] = [finder(categories ?? []), terms && textReader(column)];
+  const isMissing = (cell: string) => !verbatim && (isGap(cell) || grammar?.gaps?.map(String).includes(cell));
   return (value, out) => {
     const cell = (cellOf(value) as string).trim();
     const place = readText ? undefined : find(tidy(cell));
     if (place !== undefined) out.put(place, 1);
-    else if (readText && !isGap(cell) && !grammar?.gaps?.map(String).includes(cell)) readText(cell, out);
+    else if (readText && !isMissing(cell)) readText(cell, out);
     return undefined;
   };
 }

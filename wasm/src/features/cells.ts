@@ -33,10 +33,10 @@ export function tidy(cell: string): string {
   return /^-?\d+\.0+$/.test(text) ? text.slice(0, text.indexOf(".")) : text;
 }
 
-/** The same for two spellings that may well mean one thing: "North", "north" and "north." do. */
+/** The same for two spellings that may well mean one thing: "North", "north", "north." and "# north" do. */
 export function spellingKey(text: string): string {
   const lower = text.normalize("NFKC").toLowerCase();
-  return lower.replace(/(.)\.$/, "$1");
+  return lower.replace(/(.)\.$/, "$1").replace(/^# /, "");
 }
 
 /** A value as a file would hold it. An array or an object has no such form. */
@@ -45,6 +45,10 @@ export function cellOf(value: unknown): string | undefined {
   if (value instanceof Date) return value.toJSON()?.replace("T00:00:00.000Z", "") ?? String(value);
   return typeof value === "object" || typeof value === "function" ? undefined : String(value);
 }
+
+/** Whether a record has a member: its own, or one that its class gives it. */
+export const hasMember = (record: object, key: string | number): boolean =>
+  key in Object.prototype ? Object.hasOwn(record, key) : key in record;
 
 /** Finds a text's place in a list: as it is written, or else by its one other spelling there. */
 export function finder(texts: readonly string[]): (text: string) => number | undefined {

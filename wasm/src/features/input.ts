@@ -6,7 +6,7 @@ import { type GapFiller, type MatrixSource, openMatrix } from "../input/matrix.t
 import { rowsFrom } from "../input/rows.ts";
 import { isObject } from "../input/values.ts";
 import { type CellReader, cellReader } from "./cell-reader.ts";
-import { cellOf, finder, tidy } from "./cells.ts";
+import { cellOf, finder, hasMember, tidy } from "./cells.ts";
 import { type Encoder, sparseRows } from "./rows.ts";
 
 /** Reading a character, or a number, takes about this many nanoseconds. */
@@ -31,36 +31,45 @@ export const readTexts = (X: readonly unknown[]): string[] =>
 function valuesOf(records: readonly unknown[], { features, columns }: Schema): unknown[][] {
   const [find, places] = [finder(columns), new Map<string, number>()];
   const values = features.map((): unknown[] => []);
-  let stranger: string | undefined;
+  /** The rows that have each member which the schema does not know. */
+  const strangers = new Map<string, number[]>();
   function placeOf(key: string): number {
     const name = columns[find(tidy(key)) ?? -1];
-    if (name === undefined) stranger ??= key;
+    if (name === undefined) strangers.set(key, []);
     places.set(
       key,
       features.findIndex((feature) => feature.name === name),
     );
     return places.get(key) as number;
   }
+  function take(row: number, key: string, value: unknown): void {
+    const own = values[places.get(key) ?? placeOf(key)];
+    if (!own) return void strangers.get(key)?.push(row);
+    own[row] = typeof value === "number" ? value : cellOf(value);
+    if (own[row] === undefined)
+      throw refusal(
+        `Row ${row} of X has ${show(value)} as ${show(key)}, which is not a number, a text or a date.`,
+        row,
+      );
+  }
   for (const [row, record] of records.entries()) {
     if (!isObject(record) || Symbol.iterator in record)
       throw refusal(`Row ${row} of X is ${show(record)}, but must be a plain object.`, row);
-    for (const [key, value] of Object.entries(record)) {
-      const own = values[places.get(key) ?? placeOf(key)];
-      if (!own) continue;
-      own[row] = typeof value === "number" ? value : cellOf(value);
-      if (own[row] === undefined)
-        throw refusal(
-          `Row ${row} of X has ${show(value)} as ${show(key)}, which is not a number, a text or a date.`,
-          row,
-        );
-    }
+    for (const [key, value] of Object.entries(record)) take(row, key, value);
+    features.forEach(({ name }, place) => {
+      if (values[place][row] === undefined && hasMember(record, name))
+        take(row, name, Reflect.get(record, name));
+    });
   }
-  const lacking = features.filter((_, place) => values[place].length === 0);
-  if (lacking.length < (stranger === undefined ? features.length : 1)) return values;
-  const unknown = stranger === undefined ? "" : ` It does not know ${show(stranger)}.`;
-  throw refusal(
-    `No record has ${show(lacking[0].name)}, which the model needs.${unknown} Give null for a gap.`,
-  );
+  // A member that ever stands beside a feature is no misspelling of it.
+  for (const [key, rows] of strangers) {
+    const lacking = features.find((_, place) => rows.every((row) => values[place][row] === undefined));
+    if (!lacking) continue;
+    const fault = `has no ${show(lacking.name)}, which the model needs. It does not know ${show(key)}`;
+    throw refusal(`Row ${rows[0]} of X ${fault}. Give null for a gap.`, rows[0]);
+  }
+  if (values.some(({ length }) => length)) return values;
+  throw refusal(`No record has ${show(features[0].name)}, which the model needs. Give null for a gap.`);
 }
 
 /** A model's schema never changes. */

@@ -45,7 +45,7 @@ function* weighAll(corpus: Corpus, dataset: Dataset, inPlace?: boolean): Steps<D
   const { data: values, ...matrix } = written.matrix(column.terms.length);
   const schema: Schema = {
     version: 3,
-    features: [{ name: NAME, ...column }],
+    features: [{ name: NAME, ...column, verbatim: true }],
     columns: [NAME],
     header: false,
   };
