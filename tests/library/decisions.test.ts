@@ -368,3 +368,44 @@ test.each([3, 8])(
     }
   },
 );
+
+test("a recall holds under a small C, where f grows with the rows that a fold has", async () => {
+  const recall = await overDraws(async (first, second) => {
+    const [{ X, y }, fresh] = [rare(600, first), rare(1000, second)];
+    const model = await SVC.fit(X, y, { C: 0.01, folds: { forward: 5 }, threshold: { recall: 0.95 } });
+    return recallOf(model.predict(fresh.X), fresh.y);
+  });
+  expect(recall).toBeGreaterThan(0.935);
+});
+
+test("a search's model holds out together the rows that share a fold number", async () => {
+  const people = rare(60, 1);
+  const [X, y] = [people.X, people.y].map((list) => list.flatMap((one) => Array(5).fill(one)));
+  const options = { folds: y.map((_, row) => Math.floor(row / 5) % 5), threshold: { recall: 0.9 } };
+  const { model } = await gridSearch(SVC, X, y, { ...options, grid: { C: [10] } });
+  expectClose(model.cutoffs, (await SVC.fit(X, y, { ...options, C: 10 })).cutoffs);
+});
+
+test("with two groups, a fold still calibrates on rows that it holds out", async () => {
+  const { X, y } = rare(200, 1, 0);
+  const options = { C: 100, gamma: 5, scoring: "log-loss", folds: { groups: y.map((_, row) => row < 100) } };
+  const { score, baseline } = await crossValidate(SVC, X, y, options);
+  expect(score).toBeLessThan(1.1 * baseline);
+});
+
+test("a gamma under which nothing could be flagged is refused", async () => {
+  const { X } = clouds(300, { columns: 20, apart: 0 });
+  const detectorAt = (gamma) => OneClassSVM.fit(X, { scaling: "standard", gamma, falseAlarms: 0.01 });
+  await expectError(
+    () => detectorAt(3),
+    { code: "invalid-option", option: "gamma" },
+    /nothing could be flagged/,
+  );
+  expect((await detectorAt(0.5)).predict([Array(20).fill(1e6)])).toEqual([-1]);
+});
+
+test("folds of one class do not raise the balanced accuracy of a model that flags nobody", async () => {
+  const { X, y } = rare(40, 1, 0);
+  const { score } = await crossValidate(SVC, X, y, { C: 1e-3, folds: 40, scoring: "balanced-accuracy" });
+  expect(score).toBe(0.5);
+});

@@ -27,7 +27,7 @@ export interface ImportanceOptions {
   repeats?: number | undefined;
   /** As in a search: {@link Scoring} has the names. `"average-precision"` suits a rare class. By default it is `model.score`. */
   scoring?: Scoring | undefined;
-  /** As in `score`. */
+  /** As in `score`. A row of weight 0 is not scored, but its values are still shuffled into the others. */
   sampleWeight?: ArrayLike<number> | undefined;
   /** @default 0 */
   seed?: number | undefined;

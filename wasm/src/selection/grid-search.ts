@@ -191,8 +191,10 @@ async function refit(
   tried: readonly Tried[],
   onProgress: Listener,
 ): Promise<[GridResult, ModelData]> {
+  // Rows may share a fold because they belong together, which the model's own folds must respect too.
+  const { folding } = typeof plan.truth.folding === "number" ? plan.dataset : plan.truth;
   for (const entry of rank(plan, tried)) {
-    const dataset = { ...plan.dataset, classWeight: entry.cell.classWeight };
+    const dataset = { ...plan.dataset, folding, classWeight: entry.cell.classWeight };
     let model: ModelData | undefined;
     await trainPath(dataset, [{ ...entry.cell.settings, onProgress }], {
       onFailure(_, error) {

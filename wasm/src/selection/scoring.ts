@@ -116,7 +116,11 @@ function logLoss({ truth, classes = [], probabilities, weights }: Scored): numbe
 const CLASS_SCORERS: Record<ClassScoring, Scorer> = {
   accuracy: { score: ofPredictions(accuracy) },
   "balanced-accuracy": {
-    score: (rows) => mean(metricsOf(rows).flatMap((own) => (own?.support ? own.recall : []))),
+    score(rows) {
+      const recalls = metricsOf(rows).flatMap((own) => (own?.support ? own.recall : []));
+      // Of one class, it would be plain accuracy.
+      return recalls.length > 1 ? mean(recalls) : NaN;
+    },
   },
   f1: { score: (rows) => metricsOf(rows)[1]?.f1 ?? NaN, bestConstant: "positive" },
   "f1-macro": { score: (rows) => mean(metricsOf(rows).flatMap((own) => own?.f1 ?? [])) },

@@ -36,13 +36,14 @@ export class Calibration {
     const leastRows =
       classes && !tagSets ? (settings.threshold || settings.reject ? 2 : LEAST_CLASS_ROWS) : 0;
     const counts = (row: number): boolean => sampleWeight?.[row] !== 0;
+    const counted = sampleWeight?.filter(Boolean).length ?? dataset.X.rows;
     const foldsBy = async (way: Folding): Promise<Fold[]> =>
       (await inTurns(makeFolds(rowsOf(dataset), way, settings.seed, leastRows)))
         .map((fold) => ({ ...fold, test: sampleWeight ? fold.test.filter(counts) : fold.test }))
-        .filter(({ test, train }) => test.length && (!train || train.some(counts)));
+        .filter(({ test, train }) => test.length && (train ? train.some(counts) : test.length < counted));
     const given = await foldsBy(folding);
-    // A search's own list of folds may leave none inside one of them.
-    const folds = given.length || !Array.isArray(folding) ? given : await foldsBy(DEFAULT_FOLDS);
+    // A search's own list of folds, or its two groups, may leave none inside one of them.
+    const folds = given.length ? given : await foldsBy(DEFAULT_FOLDS);
     await nextTurn();
     return new Calibration(dataset, spec, settings, folds);
   }

@@ -29,6 +29,9 @@ const LEAST_F1 = 0.2;
 const cautiousCutOff = ([values, isPositive]: Sample): number =>
   values.reduce((most, value, row) => (isPositive[row] ? most : Math.max(most, value)), 0);
 
+const FOR_FEW_ROWS =
+  "Add rows, or ask for a rate that is further from certainty. A fold holds none out if the other rows cannot be fitted, as when a class lies in one group.";
+
 /** `label` is that of the positive rows, if not all are. */
 function cutOff({ kind, multilabel, params }: ModelData, sample: Sample, label?: unknown): number {
   const [option, [goal, level]] = [ruleOption(params) as string, goalOf(params)];
@@ -42,7 +45,7 @@ function cutOff({ kind, multilabel, params }: ModelData, sample: Sample, label?:
     throw invalidData(
       `This ${option} needs at least ${needed} held-out rows${whose}, and there are ${rows}.`,
       {
-        remedy: "Add rows, or ask for a rate that is further from certainty.",
+        remedy: FOR_FEW_ROWS,
         option,
         limit: needed,
       },
@@ -73,6 +76,9 @@ async function topScores(calibration: Calibration, values: Float64Array, model: 
   return calibration.sample((row) => Math.max(...scores.subarray(row * classCount, (row + 1) * classCount)));
 }
 
+const TOO_TIGHT =
+  "Under this gamma, ordinary held-out rows score as low as any row can, so nothing could be flagged.";
+
 /** The members that hold a model's rule, once it has any sigmoids. It throws if the rows allow no such rule. */
 export async function learnRule(
   calibration: Calibration,
@@ -86,10 +92,11 @@ export async function learnRule(
       return { halfWidth: Math.abs(cutOff(model, nearness)) };
     }
     case "falseAlarms": {
-      const rho = Math.abs(model.machines[0].intercept);
-      return {
-        cutoffs: Float64Array.of(rho * cutOff(model, await calibration.sample((row) => values[row])) + 0),
-      };
+      const share = cutOff(model, await calibration.sample((row) => values[row]));
+      // Far from every training row, f is −ρ.
+      if (model.params.kernel === "rbf" && share + 1 <= 4 * Number.EPSILON)
+        throw invalidOption("gamma", TOO_TIGHT, { remedy: "Lower gamma." });
+      return { cutoffs: Float64Array.of(Math.abs(model.machines[0].intercept) * share + 0) };
     }
     case "reject":
       return { rejectBelow: cutOff(model, await topScores(calibration, values, model)) };

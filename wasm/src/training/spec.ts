@@ -52,6 +52,14 @@ export function foldSpec(spec: Spec, rows: number, fold: Fold, want: HeldOutValu
   return { ...spec, sampleWeight, heldOut: { rows: fold.test, want } };
 }
 
+/** Under a small C, f grows with the total weight. With C raised to match, a fold's f is on the scale of the whole's. */
+export function onScaleOfWhole(spec: Spec, rows: number, fold: Fold): Spec {
+  const total = (weights: Float64Array): number => weights.reduce((sum, weight) => sum + weight, 0);
+  const ratio =
+    (spec.sampleWeight ? total(spec.sampleWeight) : rows) / total(weightsIn(fold, rows, spec.sampleWeight));
+  return { ...spec, path: spec.path.map((penalty) => ({ ...penalty, C: penalty.C * ratio })) };
+}
+
 const COLD_START: Expansion = { support: new Int32Array(), coef: new Float64Array(), intercept: 0 };
 
 /** Where each machine starts: at the earlier model's for the same labels, if it has one. */
@@ -71,7 +79,9 @@ export function readWarmStart(
   } else if (earlier?.kind !== kind || (earlier.training?.rows ?? Infinity) > X.rows) {
     const given = earlier?.training
       ? `one that ${earlier.kind} fitted on ${earlier.training.rows}`
-      : "something else";
+      : earlier
+        ? "one with no record of its training, as from toBytes()"
+        : "something else";
     throw invalidOption(
       "warmStart",
       `warmStart must be a model that ${kind} fitted on at most ${X.rows} rows, not ${given}.`,

@@ -16,7 +16,7 @@ import type { Fold } from "./folds.ts";
 import { encoded, leaveOut, solverData } from "./prepare.ts";
 import { learnRule, ruleOption } from "./rules.ts";
 import type { Settings } from "./settings.ts";
-import { foldSpec, readWarmStart, specOf } from "./spec.ts";
+import { foldSpec, onScaleOfWhole, readWarmStart, specOf } from "./spec.ts";
 
 /** Splits the machines into runs of about equal cost. Neighbouring pairs share a class, and so kernel values. */
 function splitMachines(spec: Spec, cost: number, threads: number): Unit[] {
@@ -104,10 +104,10 @@ export async function trainPath(
     cost,
     divisible ? threadCount(data.X, settings.workers) : 1,
   );
-  const unitOf = (fold: Fold): Unit => ({
-    spec: foldSpec(spec, given.X.rows, fold, (calibration as Calibration).want),
-    cost,
-  });
+  const unitOf = (fold: Fold): Unit => {
+    const own = ruleOption(settings) ? onScaleOfWhole(spec, given.X.rows, fold) : spec;
+    return { spec: foldSpec(own, given.X.rows, fold, (calibration as Calibration).want), cost };
+  };
 
   const results: FitResult[] = [];
   const feasibleSteps = new Set(path.keys());
