@@ -263,3 +263,14 @@ test("a short cut to a task's last state earns no tick", async ({ page }) => {
   await expect(step("dual").locator(".share")).toHaveText("1 of 2 parts");
   await expect(page.locator(".done:not(:empty)")).toHaveCount(0);
 });
+
+test("a reload on a phone keeps the reader's place", async ({ page }) => {
+  await page.setViewportSize({ width: 375, height: 740 });
+  await page.goto("lesson/");
+  await calm(page);
+  const figure = page.locator("#by-hand wide-margin");
+  await figure.evaluate((element) => element.scrollIntoView({ behavior: "instant" }));
+  await page.reload();
+  await calm(page);
+  await expect.poll(async () => Math.abs((await figure.boundingBox()).y)).toBeLessThan(50);
+});

@@ -193,6 +193,23 @@ test("loading a model asks before it discards a refit that is not saved", async 
   }
 });
 
+test("tuning again asks before it discards a refit, and an old score says that it is old", async ({
+  page,
+}) => {
+  await choose(page, csv("bakes.csv", [header, ...rows.slice(0, 60)]));
+  await tune(page);
+  await button(page, "Refit on all rows").click();
+  const inUse = page.locator("#predict .file strong");
+  await expect(inUse).toContainText("all-rows");
+  await expect(page.locator("#tune .summary")).toContainText("Tuned in");
+  await page.getByLabel("Held out").selectOption("30%");
+  await expect(page.locator("#tune .summary")).toContainText("With earlier choices");
+  const asked = page.waitForEvent("dialog").then((dialog) => dialog.dismiss());
+  await button(page, "Tune a model").click();
+  await asked;
+  await expect(inUse).toContainText("all-rows");
+});
+
 test("a choice, a table and a model outlast a new reading, a second table and a wish to leave", async ({
   page,
 }) => {

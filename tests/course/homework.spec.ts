@@ -186,3 +186,35 @@ test("the manual's exercise takes a student's number, keeps its fields still, an
   await expect(page.locator("output")).toHaveText("40%");
   expect(await top()).toBeCloseTo(before, -1);
 });
+
+test("a slip in retyping the student number loses no work", async ({ page, site }) => {
+  await page.goto(`${site.url}#v=1&sample=exercise&homework&personal`);
+  await type(page, "Your student number", "s123");
+  const fields = ["Multiplier of A", "Width"].map((name) => page.getByLabel(name, { exact: true }));
+  for (const field of fields) await field.fill("1/4");
+  for (const [number, shown] of [
+    ["S123", "1/4"],
+    ["s1234", ""],
+    ["s123", "1/4"],
+  ]) {
+    await type(page, "Your student number", number);
+    for (const field of fields) await expect(field).toHaveValue(shown);
+  }
+});
+
+test("a complaint does not move the button that copies from under a click", async ({ page, site }) => {
+  await page.setViewportSize({ width: 1280, height: 1200 });
+  await page.goto(`${site.url}#v=1&sample=exercise&homework&multipliers=0`);
+  await page.getByLabel("Multiplier of A", { exact: true }).fill("1/");
+  await page.getByRole("button", { name: "Copy my answer" }).click({ delay: 100 });
+  await expect(page.locator(".kkt-slip")).toBeVisible();
+  await expect(page.locator(".side")).toContainText(/Copied|Copy all of the text/);
+});
+
+test("marking says when a file's names have lost letters", async ({ page, site }) => {
+  await page.goto(`${site.url}marking/`);
+  await page.locator('[name="problem"]').fill(`${site.url}#v=1&sample=exercise&homework`);
+  const file = { name: "class.csv", mimeType: "text/csv", buffer: Buffer.from("Zoë,none", "latin1") };
+  await page.locator('[name="files"]').setInputFiles(file);
+  await expect(page.locator("#results")).toContainText("class.csv is not UTF-8");
+});

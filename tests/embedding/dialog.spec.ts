@@ -230,3 +230,18 @@ test("any text comes back whole from a tag, which has nothing in it for Markdown
   expect(await page.evaluate(read, snippets)).toEqual(texts);
   expect(snippets.filter((snippet) => /[`\\[${]|\n.*\n/.test(snippet))).toEqual([]);
 });
+
+test("going back closes the dialog, and its edits stay off the figure that comes", async ({ page, site }) => {
+  await page.goto(`${site.url}#v=1&sample=moons`);
+  await fitted(page);
+  const pointsOnPage = () => page.locator("main wide-margin").evaluate(({ points }) => points);
+  const moons = await pointsOnPage();
+  await openDialog(page, `${site.url}#v=1&sample=overlapping`);
+  await previewOf(page)
+    .locator(".plot > canvas")
+    .click({ position: { x: 60, y: 60 } });
+  await page.goBack();
+  await expect(dialogOf(page)).toBeHidden();
+  await expect(previewOf(page)).toHaveCount(0);
+  expect(await pointsOnPage()).toEqual(moons);
+});

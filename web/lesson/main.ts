@@ -1,6 +1,7 @@
 import { Gradebook, isPackaged } from "../src/site/gradebook.ts";
 import { mountSite } from "../src/site/site.ts";
 import { mountNotation } from "./notation.ts";
+import { keepPlace } from "./place.ts";
 import { gradedProgress, storedProgress } from "./progress.ts";
 import { mountSteps } from "./steps.ts";
 
@@ -14,3 +15,4 @@ if (isPackaged()) {
   for (const link of document.querySelectorAll('a[href^="../"]')) link.replaceWith(...link.childNodes);
   mountSteps(gradedProgress(gradebook));
 } else mountSteps(storedProgress);
+void keepPlace();

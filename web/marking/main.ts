@@ -67,7 +67,11 @@ async function markForm(signal: AbortSignal) {
   const submissions = found.flatMap(({ submissions }) => submissions);
   const grades = await gradeAll(problem, submissions, field("personal").checked, signal);
   const ready = `The problem has ${formatCount(problem.points.length, "point")}. Now give the answers.`;
+  const garbled = files.flat().filter(({ text }) => text.includes("\uFFFD"));
   return [
+    garbled.map(({ name }) =>
+      note(`${name} is not UTF-8, so a name in it may have lost letters. Save it as UTF-8.`),
+    ),
     grades.length > 0 ? renderGrades(grades) : note(ready),
     renderStrays(found.flatMap(({ strays }) => strays)),
   ];
@@ -90,5 +94,5 @@ async function update(): Promise<void> {
 }
 
 form.addEventListener("input", update);
-// By then, the browser has put back what the form held before a reload.
+// By then, the browser has put back what the form held, if it does so.
 addEventListener("pageshow", update);

@@ -41,12 +41,17 @@ export class Predictor extends Store<Predictor> {
     this.set({ card, loaded, loadProblem: undefined, predictions: undefined });
   }
 
-  /** Uses another model, unless that would lose a refit that the user wants to keep. */
-  replace(card: ModelCard, loaded = false): boolean {
+  /** Whether no refit would be lost that the user wants to keep. `purpose` ends the question. */
+  mayDiscardRefit(purpose: string): boolean {
     const isUnsaved =
       this.refitting || (this.#refit && this.card === this.#refit && !this.saved.has(this.#refit));
-    const question = `The model that is fitted on all rows is not saved. Discard it, and use ${card.name}?`;
-    if (isUnsaved && !this.host.confirm(question)) return false;
+    const question = `The model that is fitted on all rows is not saved. Discard it, and ${purpose}?`;
+    return !isUnsaved || this.host.confirm(question);
+  }
+
+  /** Uses another model, if it may. */
+  replace(card: ModelCard, loaded = false): boolean {
+    if (!this.mayDiscardRefit(`use ${card.name}`)) return false;
     this.use(card, loaded);
     return true;
   }

@@ -125,11 +125,13 @@ export class Session extends Store<Session> {
 
   /** Returns to an earlier table, with its choices and its model. */
   goBack(to: Selection): void {
+    const result = this.#results.get(to.table);
+    const replacesModel = result && result !== this.result;
     if (!this.selection || !this.#mayLeaveSearch(to.table)) return;
+    if (replacesModel && !this.predictor.mayDiscardRefit(`go back to ${to.table.name}`)) return;
     this.earlier = [this.selection, ...this.earlier.filter((other) => other !== to)];
     this.#select(to.table, to.edits);
-    const result = this.#results.get(to.table);
-    if (result && result !== this.result) this.#show(result);
+    if (replacesModel) this.#show(result);
   }
 
   /** Downloads one of the files of the model in use. A refit on all rows stands for the tested model too. */
@@ -152,6 +154,15 @@ export class Session extends Store<Session> {
     );
   }
 
+  /** Whether a result is for the table and the choices that are on show. */
+  isCurrent({ selection, settings }: Result): boolean {
+    const [now, then] = [
+      [this.selection?.choices, this.settings],
+      [selection.choices, settings],
+    ].map((chosen) => JSON.stringify(chosen));
+    return now === then && this.selection?.table === selection.table;
+  }
+
   stopOpening(): void {
     this.#opener.stop();
     this.set({ opening: undefined, refused: undefined });
@@ -171,7 +182,7 @@ export class Session extends Store<Session> {
 
   async tune(): Promise<void> {
     const { selection, settings, run: running } = this;
-    if (!selection || running) return;
+    if (!selection || running || !this.predictor.mayDiscardRefit("tune a new one")) return;
     const started = performance.now();
     let run: Run = { selection, settings, phase: "read", fraction: 0, cells: [] };
     this.set({ run, tuneProblem: undefined });

@@ -89,11 +89,8 @@ function amountResults(report: AmountReport, { sizes, options, selection }: Resu
     )}`;
 }
 
-function provenance({ selection, settings }: Session, result: Result) {
-  const same =
-    JSON.stringify([selection?.choices, settings]) ===
-    JSON.stringify([result.selection.choices, result.settings]);
-  if (same && selection?.table === result.selection.table) return nothing;
+function provenance(session: Session, result: Result) {
+  if (session.isCurrent(result)) return nothing;
   return html`<p class="aside">
     These results are for ${result.selection.table.name} as it was last tuned. Tune again to bring them up to date.
   </p>`;

@@ -75,8 +75,8 @@ function searchFigure(run: Run & Partial<Result>) {
   );
 }
 
-const outcome = (result: Result) =>
-  html`<p class="summary">Tuned in ${amount(result.seconds, 2)} s: <a href="#results">${headline(result)}</a></p>`;
+const outcome = (result: Result, isCurrent: boolean) =>
+  html`<p class="summary">${isCurrent ? `Tuned in ${amount(result.seconds, 2)} s` : "With earlier choices"}: <a href="#results">${headline(result)}</a></p>`;
 
 export function tuneStep(session: Session) {
   const { selection, overview, settings, run, result, tuneProblem } = session;
@@ -99,7 +99,7 @@ export function tuneStep(session: Session) {
           run
             ? progress(status(run), fraction, () => session.cancel())
             : html`<div class="plan">
-                ${result && shown === result ? outcome(result) : nothing}
+                ${result && shown === result ? outcome(result, session.isCurrent(result)) : nothing}
                 <p class="note">${recipe ? plan(recipe) : overview?.problem ? "Step 2 has something to settle first." : "Reading these columns…"}</p>
               </div>`
         }

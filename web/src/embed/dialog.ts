@@ -26,6 +26,8 @@ export class EmbedDialog {
   /** The figure that they were chosen for. */
   #left?: Snapshot;
   #opened: Settings;
+  /** The page's `loads` then. Edits are for that figure alone. */
+  #loads = 0;
   #output = USUAL_OUTPUT;
   #status = "";
 
@@ -33,12 +35,14 @@ export class EmbedDialog {
     this.#opened = element.settings;
     this.#dialog.setAttribute("aria-labelledby", "embed-title");
     this.#dialog.addEventListener("close", () => this.#finish());
+    addEventListener("hashchange", () => this.#dialog.close());
   }
 
   open(): void {
     const { element } = this;
     const { settings } = element;
     this.#opened = settings;
+    this.#loads = element.figure.loads;
     // These are about one figure. The rest are a teacher's habits.
     if (this.#left && !isSameFigure(this.#left, element)) {
       const { heading, homework, personal, ...habits } = this.#chosen;
@@ -58,7 +62,7 @@ export class EmbedDialog {
     const { element } = this;
     if (!this.#preview) return;
     const { settings, points } = this.#preview.element;
-    element.figure.set(editsBetween(this.#opened, settings));
+    if (element.figure.loads === this.#loads) element.figure.set(editsBetween(this.#opened, settings));
     this.#left = { settings, points };
     this.#preview = undefined;
     render(nothing, this.#dialog);

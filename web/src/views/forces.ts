@@ -18,6 +18,13 @@ import type { ViewDefinition } from "./shared/view.ts";
 const LISTED = 5;
 /** Thinner parts than these could not be told apart in a bar. */
 const MAX_PARTS = 40;
+/** A heading has room for this many characters beside its total. */
+const MAX_HEADING = 40;
+
+function shortened(text: string): string {
+  const characters = [...text];
+  return characters.length > MAX_HEADING ? `${characters.slice(0, MAX_HEADING).join("")}…` : text;
+}
 
 /** Σ a t x */
 const weightedSum = (pushes: readonly Push[]) =>
@@ -35,7 +42,7 @@ function balanceChart(figure: Figure, { model }: TwoClassFit, sides: Sides) {
       return svg`<rect class="forces-part ${lit ? "lit" : ""}" x=${ends[p] - alpha * unit} y=${top + 6} width=${alpha * unit} height="14"
         @pointerenter=${() => figure.hover(index)} @pointerleave=${() => figure.hover(undefined)} />`;
     };
-    return svg`${heading(nameOf(k), formatNumber(total), top)}
+    return svg`${heading(shortened(nameOf(k)), formatNumber(total), top)}
       <rect class="forces-bar" y=${top + 6} width=${total * unit} height="14" fill="var(--class-${figure.classIndex(model.classes[k])})" />
       ${pushes.map(part)}`;
   };

@@ -27,11 +27,13 @@ export class HandIn {
     const { figure } = this;
     const sign = ({ target }: Event) => figure.set({ student: (target as HTMLInputElement).value });
     const select = ({ target }: Event) => (target as HTMLTextAreaElement).select();
+    // Leaving a field may bring up a complaint, which must not move the button from under the pointer.
+    const keepFocus = (event: Event) => event.preventDefault();
     const last = this.#last?.answer === toAnswer(figure.settings) ? this.#last : undefined;
     return html`<div class="row kkt-hand-in">
         <input type="text" aria-label="Your name" placeholder="Your name" autocomplete="name" maxlength=${MAX_STUDENT}
           .value=${live(figure.settings.student)} @input=${sign} />
-        <button type="button" @click=${() => this.#copy()}>Copy my answer</button>
+        <button type="button" @mousedown=${keepFocus} @click=${(event: Event) => this.#copy(event.target as HTMLElement)}>Copy my answer</button>
       </div>
       ${last && html`<p class="note">${this.#outcome}</p>`}
       ${last?.copied === false ? html`<textarea readonly rows="3" aria-label="Your answer" .value=${last.answer} @focus=${select}></textarea>` : ""}`;
@@ -43,7 +45,8 @@ export class HandIn {
       : "This page may not use the clipboard. Copy all of the text below, and hand that in.";
   }
 
-  async #copy(): Promise<void> {
+  async #copy(button: HTMLElement): Promise<void> {
+    button.focus();
     const answer = toAnswer(this.figure.settings);
     this.#last = { answer, copied: await copyText(answer) };
     this.figure.announce(this.#outcome);
