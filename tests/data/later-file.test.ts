@@ -104,3 +104,10 @@ test("a list of texts is one column, whatever its spaces and code fences", () =>
     expect(read(lines).X).toEqual(readCsv(["text", ...lines].join("\n"), { schema }).X);
   expect(readCsv('text\n"```js\nlate()\n```"\nrefund', { schema }).lines).toEqual([2, 5]);
 });
+
+test("rows with no category are no subtotals of the one row above them", () => {
+  const { schema } = readCsv("club,goals,cards,y\nHull,1,0,a\nLeeds,3,2,b\n,0,1,a\n");
+  expect(readCsv("club,goals,cards\nHull,1,0\n,1,0\nHull,2,1\nLeeds,0,1\n,2,2\n", { schema }).X).toHaveLength(
+    5,
+  );
+});

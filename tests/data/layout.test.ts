@@ -137,3 +137,46 @@ test("any cells that Papa Parse writes come back, each row under its line", () =
   };
   fc.assert(fc.property(rows, fc.constantFrom(...",;|\t"), fc.boolean(), holds), { seed: 1, numRuns: 500 });
 });
+
+test.each([";", "\t"])("the cents after a decimal comma are no column of their own: %j", (delimiter) => {
+  const amounts = Array.from({ length: 30 }, (_, row) => `-${(row * row) % 97},${10 + row}`);
+  const rows = amounts.map((amount, row) =>
+    ["13.03.2024", row % 2 ? "Miete" : "Laden", amount].join(delimiter),
+  );
+  for (const names of [["Datum", "Text", "Betrag"], ["Datum", "Text", "Betrag, EUR"], []]) {
+    const { y } = readCsv([names.join(delimiter), ...rows].join("\n"));
+    expect(y).toEqual(amounts.map((amount) => Number(amount.replace(",", "."))));
+  }
+});
+
+test.each([
+  ["a list in a cell", "id,tags,y\n5,1;2,a\n7,3;4,b\n9,5;6,a\n"],
+  ["tabs after its commas", "a,\tb,\ty\n1.5,\t2.5,\tx\n4.1,\t7.2,\tz\n3.3,\t3.1,\tx\n"],
+])("a file with %s is still split at commas", (_, file) => {
+  expect(readCsv(file).schema).toMatchObject({ delimiter: ",", columns: { length: 3 } });
+});
+
+test("a header with an empty corner stands above a table of text", () => {
+  const { y, schema } = readCsv(",Party,Seat\nAnn,Green,Hove\nBo,Lab,Hull\nCy,Con,Bath\nDi,Lab,York\n");
+  expect([schema.target.name, y]).toEqual(["Seat", ["Hove", "Hull", "Bath", "York"]]);
+});
+
+test("a name beside 1, 2, 3, 4 may be a header, so it is a question", () => {
+  const rows = Array.from({ length: 20 }, (_, row) => [
+    `P${row}`,
+    row % 5,
+    (row * 7) % 5,
+    (row * 3) % 4,
+    row % 3,
+  ]);
+  expect(() => readCsv(["student,1,2,3,4", ...rows].join("\n"))).toThrow(/could be column names or data/);
+});
+
+test("rows below an empty line are no footer if they share a category with those above", () => {
+  const rows = Array.from(
+    { length: 30 },
+    (_, row) => `R${row},${20 + ((row * 7) % 31)},${30 + (row % 25)}:10,${row % 2 ? "Hull" : "York"}`,
+  );
+  const file = ["Name,Age,Time,Club", ...rows, ",,,", "Ann Lee,34,DNF,Hull", "Bo Wu,41,DNF,York"].join("\n");
+  expect(readCsv(file, { typos: "gap" }).y).toHaveLength(32);
+});

@@ -490,8 +490,8 @@ describe("refusals", () => {
   });
 });
 
-test("labels with more digits than a number holds stay apart", () => {
-  const labels = [1, 2, 1, 3].map((last) => `123456789012345678${last}`);
+test.each(["", "-"])("labels with more digits than a number holds stay apart: %j", (sign) => {
+  const labels = [1, 2, 1, 3].map((last) => `${sign}123456789012345678${last}`);
   expect(readCsv(["x,shop", ...labels.map((label, row) => `${row * row},${label}`)].join("\n")).y).toEqual(
     labels,
   );

@@ -156,10 +156,15 @@ async function fitPeople() {
 
 test("a name may start with #, and one that lost it in an earlier release is still found", async () => {
   const model = await fitPeople();
-  expect(model.schema.columns).toContain("# of pets");
-  const earlier = await loadModel(JSON.stringify(model).replaceAll("# of pets", "of pets"));
-  for (const each of [model, earlier]) expect(each.predict(people)).toEqual(people.map(({ old }) => old));
-  expect(readCsv("a,# of pets\n1,2\n3,4\n", { target: "of pets" }).y).toEqual([2, 4]);
+  expect(model.predict(people)).toEqual(people.map(({ old }) => old));
+  const file = "items,# items,y\n1,20,a\n3,40,b\n";
+  const { X, schema, featureNames } = readCsv(file);
+  expect(featureNames).toEqual(["items", "# items"]);
+  const earlier = JSON.parse(JSON.stringify(schema).replaceAll("# items", "items (2)"));
+  for (const each of [schema, earlier]) expect(readCsv(file, { schema: each }).X).toEqual(X);
+  for (const target of ["of pets", "# of pets"])
+    for (const text of ["a,# of pets\n1,2\n3,4\n", "# of pets,a\n2,1\n4,3\n"])
+      expect(readCsv(text, { target }).y).toEqual([2, 4]);
 });
 
 test("a misspelt member is refused in any batch, and one that stands beside the right one is not", async () => {

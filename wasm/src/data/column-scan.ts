@@ -77,7 +77,8 @@ export class ColumnScan {
       // The mark in 1.234 may separate thousands, unlike those in 0.123, 1234.567, 1.23 and 1.2e2.
       const size = cell.at(-4) === mark && cell[cell.length - 2] <= "9" ? Math.abs(value) : 0;
       if (size < 1 || size >= 1000) this.certain++;
-    } else this.losesDigits ||= cell[0] === "0" ? cell.length > 1 : cell.length > 15 && value >= 2 ** 53;
+    } else
+      this.losesDigits ||= cell[0] === "0" ? cell.length > 1 : cell.length > 15 && Math.abs(value) >= 2 ** 53;
     return true;
   }
 }

@@ -72,6 +72,20 @@ function score({ rows, width, delimiter, below }: Sample): number {
   return delimiter === " " ? total / 2 : total;
 }
 
+/** How many rows have the usual width, and no comma at the edge of a cell. */
+const evenRows = ({ rows, width }: Sample): number =>
+  rows.filter((row) => fits(row, width) && !row.cells.some((cell) => /^,|,$/.test(cell))).length;
+
+/** Split at a decimal comma, the cents look like a column of numbers. So commas give way to a sign that splits as evenly. */
+const isOutdone = (commas: Sample, samples: Sample[]): boolean =>
+  commas.delimiter === "," &&
+  samples.some(
+    (other) =>
+      /[\t;]/.test(other.delimiter) &&
+      other.width >= Math.max(commas.width, 2) &&
+      evenRows(other) >= evenRows(commas),
+  );
+
 /** `onlyColumn` says whether a line is the name of the one column that the caller needs. */
 export function sampleTable(text: string, delimiter?: string, onlyColumn?: (name: string) => boolean) {
   const head = headOf(text);
@@ -82,7 +96,7 @@ export function sampleTable(text: string, delimiter?: string, onlyColumn?: (name
   const unsplit = sampleWith(head, DELIMITERS[0]);
   if (unsplit.width === 1 && unsplit.rows.some(({ cells }) => onlyColumn?.(cells.join("")))) return unsplit;
   const samples = DELIMITERS.filter((d) => head.includes(d)).map((d) => sampleWith(head, d));
-  const scores = samples.map(score);
+  const scores = samples.map((sample) => (isOutdone(sample, samples) ? 0 : score(sample)));
   const best = Math.max(0, ...scores);
   if (best > 0) return samples[scores.indexOf(best)];
   // One column, perhaps with a separator after each cell.

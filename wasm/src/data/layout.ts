@@ -69,7 +69,9 @@ function findStart(evidence: Evidence[]): number {
     const above = evidence.slice(0, at);
     const fuller = above.every((other) => other.distinct < distinct && other.repeats === 0);
     const apart = row.line > above[at - 1].row.line + 1 && above.every((other) => other.numbers.length === 0);
-    if (hasNumbers ? fuller || apart : fuller && at === start + 1) start = at;
+    // pandas and R leave the corner above the row labels empty.
+    const isCornered = evidence[start].row.cells[0] === "" && filled[start] === most - 1 && most > 2;
+    if (hasNumbers ? fuller || apart : fuller && at === start + 1 && !isCornered) start = at;
   }
   return start;
 }
@@ -100,6 +102,8 @@ function isHeader({ row, numbers, words, texts, repeats }: Evidence, below: Evid
   if (counts && below.some((other) => !other.numbers.every(Number.isInteger))) return true;
   const aloneInItsText = texts > 0 && below.length > 5 && below.every((other) => other.repeats > 0);
   const spaced = series && numbers.length > 4 && onlyHere(isEvenlySpaced);
+  const numbered = (values: number[]) => values.length > 3 && values.every((value, i) => value === i + 1);
+  if (texts > 0 && below.length > 5 && onlyHere(numbered)) return undefined;
   return (counts && numbers.length > 2) || (series && aloneInItsText) || spaced ? undefined : false;
 }
 

@@ -1,6 +1,6 @@
 import { invalidData, show } from "../common/errors.ts";
 import type { Schema, SchemaColumn } from "../common/schema.ts";
-import { finder, isGap, tidy } from "../features/cells.ts";
+import { finder, isGap, tidy, uncommented } from "../features/cells.ts";
 import { invalidOption } from "../input/options.ts";
 import { DATA_LIMITS, refuseOver, SET_DELIMITER } from "./file.ts";
 import type { Column, ColumnType } from "./profile.ts";
@@ -38,8 +38,10 @@ export function uselessness(table: Table, column: Column): string | undefined {
 function selectByOptions(table: Table): Use[] {
   const { columns, notes, options } = table;
   const find = finder(columns.map(({ name }) => name));
+  const findBare = finder(columns.map(({ name }) => uncommented(name)));
+  const placeOf = (name: string): number => find(name) ?? findBare(uncommented(name)) ?? -1;
   const columnOf = (option: string, given: string | number): Column => {
-    const column = columns[typeof given === "string" ? (find(tidy(given)) ?? -1) : given];
+    const column = columns[typeof given === "string" ? placeOf(tidy(given)) : given];
     if (column) return column;
     const reason = `${option} names ${show(given)}, which is not in the file.`;
     throw invalidOption(option, `${reason} ${listNames(table)}`);

@@ -1,6 +1,6 @@
 import { invalidData, type Question, show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
-import { isNumber, tidy } from "../features/cells.ts";
+import { isNumber, tidy, uncommented } from "../features/cells.ts";
 import { type Conventions, conventionsOf } from "./choose.ts";
 import { ColumnScan } from "./column-scan.ts";
 import { DATA_LIMITS, GARBLED, isGarbled, question, refuseOver, UTF8_COPY } from "./file.ts";
@@ -64,9 +64,11 @@ export class Table {
       throw invalidData("The file has no rows of data.", { line: firstLine });
     }
 
-    const written = scans.map((_, position) => tidy(header?.[position] ?? ""));
-    // NumPy writes its header as a comment.
-    if (unit === "line") written[0] = written[0].replace(/^# /, "");
+    const written = scans.map((_, position) => {
+      const name = tidy(header?.[position] ?? "");
+      const keepsHash = options.schema?.columns.includes(name) ?? (position > 0 || unit !== "line");
+      return keepsHash ? name : uncommented(name);
+    });
     const garbled = written.find((name) => isGarbled(name) && !options.schema?.columns.includes(name));
     const reason = `In the column names: ${show(garbled)} ${GARBLED}`;
     if (garbled) this.questions.push(question(reason, { line: firstLine, option: "encoding" }, UTF8_COPY));

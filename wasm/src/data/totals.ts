@@ -25,8 +25,14 @@ function findFooter({ source, lines, options, layout: { width } }: Table, known:
   // A spreadsheet gives a remark all of its cells. But in a table of two columns, one gap is just a gap.
   const isShort = (row: Row, most = places.length > 1 ? 2 : 1): boolean =>
     !fits(row, width) || row.cells.filter(Boolean).length <= (width > 2 ? most : Number(hasWords(row)));
+  const sharesCategory = (row: Row): boolean =>
+    row.cells.some(
+      (cell, at) => isWord(cell) && judged.some((other) => other !== row && other.cells[at] === cell),
+    );
   const isData = (row: Row): boolean =>
-    row.cells.some((cell) => known.has(tidy(cell))) || (held(row) > 1 && isQuantity(row.cells[0]));
+    row.cells.some((cell) => known.has(tidy(cell))) ||
+    (held(row) > 1 && isQuantity(row.cells[0])) ||
+    (held(row) > 0 && sharesCategory(row));
   const isRemark = (row: Row) => 2 * held(row) <= places.length && (isShort(row) || hasWords(row));
   const isApart = (at: number): boolean => rows[at].line > rows[at - 1].line + 1;
   // A footer stands below an empty line, or else holds nothing but sentences where quantities belong.
@@ -148,7 +154,7 @@ function findTotals(table: Table, known: Set<string>): number[] {
   // A row in the middle may be a sum by chance, so subtotals count only if they account for the whole table.
   const found: number[] = [];
   for (let row = 1, group = withRows(numbers, 0, 1); row <= last; row++) {
-    const isSum = holds(row, group, 0, 0.5, 1) && isMarked(row);
+    const isSum = holds(row, group, 0, 0.5, options.schema ? 3 : 1) && isMarked(row);
     if (isSum) found.push(row);
     group = isSum ? withRows(numbers, 0, 0) : withRows(group, row, row + 1);
   }

@@ -33,10 +33,13 @@ export function tidy(cell: string): string {
   return /^-?\d+\.0+$/.test(text) ? text.slice(0, text.indexOf(".")) : text;
 }
 
-/** The same for two spellings that may well mean one thing: "North", "north", "north." and "# north" do. */
+/** NumPy writes its header as a comment. */
+export const uncommented = (name: string): string => name.replace(/^# /, "");
+
+/** The same for two spellings that may well mean one thing: "North", "north" and "north." do. */
 export function spellingKey(text: string): string {
   const lower = text.normalize("NFKC").toLowerCase();
-  return lower.replace(/(.)\.$/, "$1").replace(/^# /, "");
+  return lower.replace(/(.)\.$/, "$1");
 }
 
 /** A value as a file would hold it. An array or an object has no such form. */
