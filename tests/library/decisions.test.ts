@@ -404,8 +404,32 @@ test("a gamma under which nothing could be flagged is refused", async () => {
   expect((await detectorAt(0.5)).predict([Array(20).fill(1e6)])).toEqual([-1]);
 });
 
-test("folds of one class do not raise the balanced accuracy of a model that flags nobody", async () => {
+test("folds of one class raise no score of a model that flags nobody, and lower no baseline", async () => {
   const { X, y } = rare(40, 1, 0);
-  const { score } = await crossValidate(SVC, X, y, { C: 1e-3, folds: 40, scoring: "balanced-accuracy" });
-  expect(score).toBe(0.5);
+  const tryBy = (scoring) => crossValidate(SVC, X, y, { C: 1e-3, folds: 40, scoring });
+  expect(await tryBy("balanced-accuracy")).toMatchObject({ score: 0.5, baseline: 0.5 });
+  expect((await tryBy("f1-macro")).score).toBeLessThan(0.5);
+  expect((await tryBy("roc-auc")).baseline).toBe(0.5);
+});
+
+test("a recall holds in every draw where many rows score alike", async () => {
+  const flags = (rows, seed) => {
+    const { X, y } = rare(rows, seed);
+    return { X: X.map((x) => x.slice(0, 2).map((cell) => Number(cell > 0.6))), y };
+  };
+  const fresh = flags(4000, 999);
+  for (const seed of range(20)) {
+    const { X, y } = flags(1000, seed);
+    const model = await LinearSVC.fit(X, y, { threshold: { recall: 0.85 } });
+    expect(recallOf(model.predict(fresh.X), fresh.y)).toBeGreaterThan(0.85);
+  }
+});
+
+test.each([
+  ["a small C", { C: 1e-3, loss: "hinge" }],
+  ["weights that sum to 1", { C: 1000, sampleWeight: Array(1000).fill(1e-3) }],
+])("probabilities add up to the true share under %s", async (_, options) => {
+  const { X, y } = rare(1000, 1);
+  const model = await LinearSVC.fit(X, y, { ...options, probability: true });
+  expect(Math.abs(mean(model.predictProba(X).map(([, chance]) => chance)) - mean(y))).toBeLessThan(0.02);
 });

@@ -175,3 +175,10 @@ test.each(["standard", "range"])(
     expect(model.predict(X.map(([side]) => [side, 0.2]))).toEqual(y);
   },
 );
+
+test("so is one that is constant but for rounding", async () => {
+  const X = range(200).map((row) => [row % 2, row % 7 ? 0.3 : 0.1 + 0.2]);
+  const y = X.map(([side]) => side);
+  const model = await SVC.fit(X, y, { scaling: "standard" });
+  expect(model.predict(X.map(([side]) => [side, Math.fround(0.3)]))).toEqual(y);
+});

@@ -185,3 +185,10 @@ test("the default axis of nu ends just under the largest that the most uneven pa
   const { results } = await gridSearch(NuSVC, column(...range(100)), y, { kernel: "linear" });
   expect(Math.max(...results.map(({ params }) => params.nu))).toBeCloseTo((0.99 * 20) / 70, 3);
 });
+
+test("one outlier in y does not widen the default search's epsilon over all other rows", async () => {
+  const X = range(100).map((row) => [row / 100]);
+  const y = X.map(([x]) => 100 + 40 * x);
+  const { model } = await gridSearch(SVR, X, y.with(50, 9999), { kernel: "linear" });
+  expect(model.score(X, y)).toBeGreaterThan(0.9);
+});

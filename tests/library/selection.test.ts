@@ -267,3 +267,15 @@ describe("trainTestSplit", () => {
       await expectError(() => trainTestSplit(X, y, { testSize }), invalidOption("testSize"));
   });
 });
+
+test.each([
+  ["whole numbers", (row) => (row < 900 ? row % 30 : row)],
+  ["sets of tags", (row) => (row < 900 ? [row % 3] : [0, row])],
+])("a split tests its share of a long tail of %s", (_, labelOf) => {
+  const rows = range(1000);
+  const { test } = trainTestSplit(
+    rows.map((row) => [row]),
+    rows.map(labelOf),
+  );
+  expect(test.rows.filter((row) => row >= 900)).toHaveLength(25);
+});

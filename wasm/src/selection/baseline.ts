@@ -20,7 +20,8 @@ function median(values: Float64Array, weights: Float64Array): number {
 
 function constantAnswer({ truth, scorer, settings }: Plan, fold: Fold): HeldOut {
   const { X, classes, tagSets, sampleWeight, targets = new Float64Array() } = truth;
-  const weights = weightsIn(fold, X.rows, sampleWeight);
+  // A fold's own shares run against its held-out rows, which would show where folds are scored together.
+  const weights = weightsIn(scorer.ignoresShares ? { test: new Int32Array() } : fold, X.rows, sampleWeight);
   const repeated = (row: ArrayLike<number>) =>
     new Float64Array(fold.test.length * row.length).map((_, at) => row[at % row.length]);
   if (!classes) return { predicted: repeated([(scorer.bestConstant ? median : mean)(targets, weights)]) };

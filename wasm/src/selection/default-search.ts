@@ -13,6 +13,14 @@ export const MOST_WIDENINGS = 4;
 const nearestPowerOfTwo = (value: number): number =>
   2 ** Math.round(Math.log2(value > 0 && value < Infinity ? value : 1));
 
+/** The standard deviation, unless a few outliers make it wider than the middle 80% of the rows. */
+function spreadOf(targets: Float64Array, weights?: Float64Array): number {
+  const sorted = targets.filter((_, row) => weights?.[row] !== 0).sort();
+  const outer = Math.floor(sorted.length / 10);
+  const middle = sorted[sorted.length - 1 - outer] - sorted[outer];
+  return Math.min(Math.sqrt(variance(targets, weights)), middle || Infinity);
+}
+
 async function measure({ dataset, settings }: Plan): Promise<DataScale> {
   const { X, classes, targets, sampleWeight } = await encoded(dataset, settings);
   // The columns of a kernel matrix have nothing to tell.
@@ -21,7 +29,7 @@ async function measure({ dataset, settings }: Plan): Promise<DataScale> {
   const { gamma, largestNu } = await learnUnits({ ...dataset, X: rows }, { ...settings, gamma: "scale" });
   return {
     gamma: nearestPowerOfTwo(gamma),
-    output: classes || !targets ? 1 : nearestPowerOfTwo(Math.sqrt(variance(targets, sampleWeight))),
+    output: classes || !targets ? 1 : nearestPowerOfTwo(spreadOf(targets, sampleWeight)),
     largestNu,
   };
 }

@@ -74,6 +74,8 @@ export interface Scorer {
   score(rows: Scored): number;
   readonly lessIsBetter?: boolean;
   readonly needsClassScores?: boolean;
+  /** Whether any constant answer scores alike, so that the baseline need not learn the classes' shares in each fold. */
+  readonly ignoresShares?: boolean;
   /** The answer that scores best with no X, where that is not the commonest class or the mean. */
   readonly bestConstant?: "positive" | "median";
 }
@@ -85,6 +87,14 @@ const ofPredictions =
 
 const metricsOf = ({ truth, predicted, classes = [], weights }: Scored) =>
   perClassMetrics(truth, predicted, classes.length, weights);
+
+/** The mean of one number for each class. Rows of one class have none: ignoring the others would be perfect there. */
+const overClasses =
+  (read: (own: ReturnType<typeof metricsOf>[number]) => number | never[]): Scorer["score"] =>
+  (rows) => {
+    const metrics = metricsOf(rows);
+    return metrics.filter((own) => own?.support).length > 1 ? mean(metrics.flatMap(read)) : NaN;
+  };
 
 /** The mean of some area over the classes that occur, each against the rest. Of two, the later one alone. */
 const meanArea =
@@ -115,18 +125,12 @@ function logLoss({ truth, classes = [], probabilities, weights }: Scored): numbe
 
 const CLASS_SCORERS: Record<ClassScoring, Scorer> = {
   accuracy: { score: ofPredictions(accuracy) },
-  "balanced-accuracy": {
-    score(rows) {
-      const recalls = metricsOf(rows).flatMap((own) => (own?.support ? own.recall : []));
-      // Of one class, it would be plain accuracy.
-      return recalls.length > 1 ? mean(recalls) : NaN;
-    },
-  },
+  "balanced-accuracy": { score: overClasses((own) => (own?.support ? own.recall : [])), ignoresShares: true },
   f1: { score: (rows) => metricsOf(rows)[1]?.f1 ?? NaN, bestConstant: "positive" },
-  "f1-macro": { score: (rows) => mean(metricsOf(rows).flatMap((own) => own?.f1 ?? [])) },
+  "f1-macro": { score: overClasses((own) => own?.f1 ?? []) },
   "f1-micro": { score: ofPredictions(accuracy) },
-  "roc-auc": { score: meanArea(({ auc }) => auc), needsClassScores: true },
-  "average-precision": { score: meanArea(averagePrecision), needsClassScores: true },
+  "roc-auc": { score: meanArea(({ auc }) => auc), needsClassScores: true, ignoresShares: true },
+  "average-precision": { score: meanArea(averagePrecision), needsClassScores: true, ignoresShares: true },
   "log-loss": { score: logLoss, lessIsBetter: true },
 };
 

@@ -15,7 +15,8 @@ export interface SplitOptions {
   testSize?: number | undefined;
   /** Seeds the shuffle. @default 0 */
   seed?: number | undefined;
-  /** Keeps each class's share the same in both parts. By default it does unless y holds fractions, or numbers that mostly differ. */
+  /** Keeps each class's share the same in both parts. By default it does unless y holds fractions, or numbers that mostly differ.
+   * Where many numbers, or sets of tags, occur only once, the rare ones are drawn from as one class. */
   stratify?: boolean | undefined;
   /** `false` tests the last rows, as for a series in time. @default true */
   shuffle?: boolean | undefined;
@@ -56,6 +57,20 @@ function looksLikeClasses(labels: Label[]): boolean {
   );
 }
 
+/** More values than this that occur once are a long tail, and not a few rare classes. */
+const MOST_LONE_CLASSES = 2;
+/** A quarter of a smaller class is too far from any whole number of rows. */
+const LEAST_STRATUM = 10;
+
+/** Joins the small classes of a long tail. Apart, each would keep its one row for training, and the tail would go untested. */
+function poolTail(classOf: Float64Array): Float64Array {
+  const sizes = new Int32Array(classOf.length);
+  for (const number of classOf) sizes[number]++;
+  if (sizes.filter((size) => size === 1).length <= MOST_LONE_CLASSES) return classOf;
+  const pool = sizes.indexOf(1);
+  return classOf.map((number) => (sizes[number] < LEAST_STRATUM ? pool : number));
+}
+
 /** How many of each class to test: its share rounded down, and then the rest by largest remainder. */
 function quotas(sizes: number[], rows: number, testRows: number): number[] {
   const counts = sizes.map((size) => Math.floor((size * testRows) / rows));
@@ -74,6 +89,7 @@ function quotas(sizes: number[], rows: number, testRows: number): number[] {
 /** 1 for each row to test, and 0 for each to train on. */
 function chooseTests(
   labels: Label[],
+  areTags: boolean,
   testRows: number,
   { seed = 0, stratify, shuffle, groups }: SplitOptions,
 ): ArrayLike<number> {
@@ -86,7 +102,9 @@ function chooseTests(
       );
     return labels.map((_, row) => Number(row >= rows - testRows));
   }
-  const classOf = (stratify ?? looksLikeClasses(labels)) ? numberLabels(labels).numbers : undefined;
+  const strata = (stratify ?? looksLikeClasses(labels)) ? numberLabels(labels).numbers : undefined;
+  const mayHaveTail = areTags || (typeof labels[0] === "number" && !stratify);
+  const classOf = strata && mayHaveTail ? poolTail(strata) : strata;
   if (groups) {
     const numbers = readGroups(groups, rows, "groups").groups;
     const sides = atOnce(
@@ -142,7 +160,7 @@ export function trainTestSplit<
   const testRows = testSize < 1 ? Math.ceil(testSize * count * (1 - 1e-12)) : testSize;
   if (testRows >= count)
     throw invalidOption("testSize", `testSize ${testSize} leaves none of the ${count} rows for training.`);
-  const inTest = chooseTests(labels, testRows, choice);
+  const inTest = chooseTests(labels, tags !== undefined, testRows, choice);
   const [train, test] = [0, 1].map((side) => {
     const rows = Array.from(rowsWhere(count, (row) => inTest[row] === side));
     return { X: copy(rows), y: rows.map((row) => (tags ?? labels)[row]), rows } as SplitPart<Input, L>;

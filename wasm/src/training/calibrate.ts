@@ -3,6 +3,8 @@ import { allocate, checkLimit, limits } from "../common/limits.ts";
 import type { HeldOutValues } from "../engine/native.ts";
 import { predictorsOf } from "../engine/predictors.ts";
 import { nextTurn } from "../engine/slices.ts";
+import { rowsWhere } from "../input/rows.ts";
+import { mean } from "../metrics/scores.ts";
 import { evaluateRows } from "../prediction/evaluate.ts";
 import { contests, type ModelData, pairNumber } from "../prediction/model-data.ts";
 import { rowsOf } from "./dataset.ts";
@@ -116,6 +118,22 @@ export class Calibration {
     return values;
   }
 
+  /** The final model's own values, wherever a fold gave one. Only for machines that every row has a value of. */
+  async ownValues(values: Float64Array, model: ModelData): Promise<Float64Array> {
+    const [width, { X, texts }] = [this.#width, this.dataset];
+    const rows = rowsWhere(X.rows, (row) =>
+      values.subarray(row * width, (row + 1) * width).some(Number.isFinite),
+    );
+    const output = this.want === "classScores" ? this.want : "decisionValues";
+    const found = await evaluateRows(model, texts?.strings ?? X, rows, output, this.settings.signal);
+    const own = values.slice();
+    found.forEach((value, at) => {
+      const place = rows[Math.floor(at / width)] * width + (at % width);
+      if (Number.isFinite(own[place])) own[place] = value;
+    });
+    return own;
+  }
+
   /** The finite values of some classes' rows. */
   async sample(
     valueAt: (row: number, side: number) => number,
@@ -160,6 +178,9 @@ export class Calibration {
     const sigmoids = new Float64Array(2 * model.machines.length);
     for (const machine of model.machines.keys()) {
       const sample = await this.sampleOf(machine, values);
+      // Platt's targets count rows, so weights that sum to 1 would flatten every probability.
+      const unit = Math.min(1, mean(sample[2]));
+      sample[2] = sample[2].map((weight) => weight / unit);
       sigmoids.set(
         predictorsOf(model.kind).withNative((native) => native.fitSigmoid(...sample)),
         2 * machine,

@@ -25,7 +25,11 @@ export function explainFailure(failure: Failure, dataset: Dataset, settings: Set
     case "single-class":
       return new SvmError(
         failure.code,
-        "A fold leaves too few rows to train on: a classifier needs two classes outside every fold.",
+        "A fold's training rows have fewer than the two classes that a classifier needs.",
+        {
+          remedy:
+            "Use other folds. A class may have one row, lie in one group, or come after the first forward fold.",
+        },
       );
     case "infeasible-nu": {
       const remedy = 'Lower nu, or pass classWeight: "balanced".';

@@ -32,6 +32,22 @@ const cautiousCutOff = ([values, isPositive]: Sample): number =>
 const FOR_FEW_ROWS =
   "Add rows, or ask for a rate that is further from certainty. A fold holds none out if the other rows cannot be fitted, as when a class lies in one group.";
 
+/**
+ * Rows that the model scores alike pass or fail together, though each fold scored them a little differently. So they
+ * take one value, which is no higher than the model's `own`: a cut-off that counts on them then keeps them all.
+ */
+function withTies([values, isPositive, weights]: Sample, [own]: Sample): Sample {
+  const groups = new Map<number, number[]>();
+  for (const [row, score] of own.entries())
+    if (isPositive[row] && !groups.get(score)?.push(row)) groups.set(score, [row]);
+  const tied = values.slice();
+  for (const [score, rows] of groups) {
+    const value = Math.min(score, rows.reduce((sum, row) => sum + values[row], 0) / rows.length);
+    if (rows.length > 1) for (const row of rows) tied[row] = value;
+  }
+  return [tied, isPositive, weights];
+}
+
 /** `label` is that of the positive rows, if not all are. */
 function cutOff({ kind, multilabel, params }: ModelData, sample: Sample, label?: unknown): number {
   const [option, [goal, level]] = [ruleOption(params) as string, goalOf(params)];
@@ -85,25 +101,40 @@ export async function learnRule(
   step: number,
   model: ModelData,
 ): Promise<Partial<ModelData>> {
-  const [values, { classes = [], targets = [] }] = [calibration.values[step], calibration.dataset];
-  switch (ruleOption(model.params)) {
+  const [option, { classes = [], targets = [] }] = [ruleOption(model.params), calibration.dataset];
+  const rho = Math.abs(model.machines[0].intercept);
+  // A fold gives a one-class f in units of its ρ.
+  const values =
+    option === "falseAlarms" ? calibration.values[step].map((f) => f * rho) : calibration.values[step];
+  let own: Float64Array | undefined;
+  async function sample(of: (table: Float64Array) => Promise<Sample>): Promise<Sample> {
+    const heldOut = await of(values);
+    if (goalOf(model.params)[0] !== "recall") return heldOut;
+    own ??= await calibration.ownValues(values, model);
+    return withTies(heldOut, await of(own));
+  }
+  switch (option) {
     case "coverage": {
-      const nearness = await calibration.sample((row) => -Math.abs(values[row] - targets[row]));
+      const nearness = await sample((f) => calibration.sample((row) => -Math.abs(f[row] - targets[row])));
       return { halfWidth: Math.abs(cutOff(model, nearness)) };
     }
     case "falseAlarms": {
-      const share = cutOff(model, await calibration.sample((row) => values[row]));
+      const cutoff = cutOff(model, await sample((f) => calibration.sample((row) => f[row])));
       // Far from every training row, f is −ρ.
-      if (model.params.kernel === "rbf" && share + 1 <= 4 * Number.EPSILON)
+      if (model.params.kernel === "rbf" && cutoff + rho <= 4 * Number.EPSILON * rho)
         throw invalidOption("gamma", TOO_TIGHT, { remedy: "Lower gamma." });
-      return { cutoffs: Float64Array.of(Math.abs(model.machines[0].intercept) * share + 0) };
+      return { cutoffs: Float64Array.of(cutoff) };
     }
     case "reject":
-      return { rejectBelow: cutOff(model, await topScores(calibration, values, model)) };
+      return { rejectBelow: cutOff(model, await sample((table) => topScores(calibration, table, model))) };
     case "threshold": {
       const cutoffs = new Float64Array(model.machines.length);
       for (const [machine, [, positive]] of calibration.contests.entries())
-        cutoffs[machine] = cutOff(model, await calibration.sampleOf(machine, values), classes[positive]);
+        cutoffs[machine] = cutOff(
+          model,
+          await sample((f) => calibration.sampleOf(machine, f)),
+          classes[positive],
+        );
       return { cutoffs };
     }
     default:

@@ -104,10 +104,15 @@ export async function trainPath(
     cost,
     divisible ? threadCount(data.X, settings.workers) : 1,
   );
-  const unitOf = (fold: Fold): Unit => {
-    const own = ruleOption(settings) ? onScaleOfWhole(spec, given.X.rows, fold) : spec;
-    return { spec: foldSpec(own, given.X.rows, fold, (calibration as Calibration).want), cost };
-  };
+  const unitOf = (fold: Fold): Unit => ({
+    spec: foldSpec(
+      onScaleOfWhole(spec, given.X.rows, fold),
+      given.X.rows,
+      fold,
+      (calibration as Calibration).want,
+    ),
+    cost,
+  });
 
   const results: FitResult[] = [];
   const feasibleSteps = new Set(path.keys());
