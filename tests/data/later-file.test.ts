@@ -111,3 +111,23 @@ test("rows with no category are no subtotals of the one row above them", () => {
     5,
   );
 });
+
+test.each([
+  ["2,,3,1", [2, NaN, 3]],
+  ["2,,3", [2, NaN, 3]],
+  ["2,3,,", [2, 3, NaN]],
+  [",2,3,1", [NaN, 2, 3]],
+])("with no header, the gaps of %j hold their places", (line, row) => {
+  const { schema } = readCsv("a,b,c,y\n1,2,3,0\n3,4,1,1\n5,1,2,0\n");
+  expect(readCsv(line, { schema }).X).toEqual([row]);
+});
+
+test("a first row with a known category is no header", () => {
+  const { schema, X } = readCsv("town,kind,y\nHull,x,0\nYork,z,1\nHull,x,0\n");
+  expect(readCsv("Hull,x\nYork,z\n", { schema }).X).toEqual(X.slice(0, 2));
+});
+
+test.each(["AREA,# OF ROOMS", "area,of rooms"])("a name with a # is found as %j", (names) => {
+  const { schema } = readCsv("area,# of rooms,kind\n50,2,a\n70,3,b\n");
+  expect(readCsv(`${names}\n60,4\n`, { schema }).X).toEqual([[60, 4]]);
+});

@@ -180,3 +180,36 @@ test("rows below an empty line are no footer if they share a category with those
   const file = ["Name,Age,Time,Club", ...rows, ",,,", "Ann Lee,34,DNF,Hull", "Bo Wu,41,DNF,York"].join("\n");
   expect(readCsv(file, { typos: "gap" }).y).toHaveLength(32);
 });
+
+test("lists in a file with no header do not take the place of its commas", () => {
+  const rows = Array.from(
+    { length: 20 },
+    (_, row) => `${row * 1.5},${["a;b;c", "b;c;d"][row % 2]},${row % 3}`,
+  );
+  expect(readCsv(rows.join("\n")).schema.delimiter).toBe(",");
+});
+
+test.each([";", "\t", "|"])("the commas of addresses do not take the place of %j", (delimiter) => {
+  const rows = Array.from(
+    { length: 20 },
+    (_, row) => `2024-05-${10 + row}${delimiter}${row + 1} Oak Road, Austin, TX, ${71000 + row * row}`,
+  );
+  const { schema } = readCsv([`day${delimiter}address`, ...rows].join("\n"), { target: null });
+  expect(schema.columns).toEqual(["day", "address"]);
+});
+
+test("a date above dates is data", () => {
+  expect(readCsv("2024-03-01,Ann\n2024-03-02,Bob\n2024-03-03,Eva\n").y).toEqual(["Ann", "Bob", "Eva"]);
+});
+
+test("sums by category below a caption are a footer", () => {
+  const rows = Array.from({ length: 20 }, (_, row) => [
+    ["north", "south"][row % 2],
+    (row * 3) % 11,
+    (row * 7) % 13,
+    (row * 5) % 17,
+    row * 1.5,
+  ]);
+  const footer = ["", "Sales by region,,,,", "north,,,,135", "south,,,,150"];
+  expect(readCsv(["region,a,b,c,y", ...rows, ...footer].join("\n")).y).toHaveLength(20);
+});

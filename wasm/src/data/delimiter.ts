@@ -1,6 +1,7 @@
 import { SvmError } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
 import { isNumber } from "../features/cells.ts";
+import { readNumber } from "../features/numbers.ts";
 import { DATA_LIMITS } from "./file.ts";
 import { fits, isComment, type Row, type Rows, rowsOf } from "./rows.ts";
 
@@ -76,15 +77,19 @@ function score({ rows, width, delimiter, below }: Sample): number {
 const evenRows = ({ rows, width }: Sample): number =>
   rows.filter((row) => fits(row, width) && !row.cells.some((cell) => /^,|,$/.test(cell))).length;
 
-/** Split at a decimal comma, the cents look like a column of numbers. So commas give way to a sign that splits as evenly. */
-const isOutdone = (commas: Sample, samples: Sample[]): boolean =>
-  commas.delimiter === "," &&
-  samples.some(
-    (other) =>
-      /[\t;]/.test(other.delimiter) &&
-      other.width >= Math.max(commas.width, 2) &&
-      evenRows(other) >= evenRows(commas),
-  );
+function hasDecimalCommas({ rows }: Sample): boolean {
+  const cells = rows
+    .flatMap(({ cells }) => cells.slice(0, SAMPLE.judgedColumns))
+    .filter((cell) => cell.includes(","));
+  return 2 * cells.filter((cell) => readNumber(cell)).length >= cells.length;
+}
+
+/** Split at commas, cents and postcodes look like columns of numbers, which must not outweigh an even split at another sign. */
+function isOutdone(commas: Sample, other: Sample): boolean {
+  if (commas.delimiter !== "," || ", ".includes(other.delimiter) || other.width < 2) return false;
+  const [own, rival] = [commas, other].map(evenRows);
+  return (rival > own && rival === other.rows.length) || (rival >= own && hasDecimalCommas(other));
+}
 
 /** `onlyColumn` says whether a line is the name of the one column that the caller needs. */
 export function sampleTable(text: string, delimiter?: string, onlyColumn?: (name: string) => boolean) {
@@ -96,7 +101,9 @@ export function sampleTable(text: string, delimiter?: string, onlyColumn?: (name
   const unsplit = sampleWith(head, DELIMITERS[0]);
   if (unsplit.width === 1 && unsplit.rows.some(({ cells }) => onlyColumn?.(cells.join("")))) return unsplit;
   const samples = DELIMITERS.filter((d) => head.includes(d)).map((d) => sampleWith(head, d));
-  const scores = samples.map((sample) => (isOutdone(sample, samples) ? 0 : score(sample)));
+  const scores = samples.map((sample) =>
+    samples.some((other) => isOutdone(sample, other)) ? 0 : score(sample),
+  );
   const best = Math.max(0, ...scores);
   if (best > 0) return samples[scores.indexOf(best)];
   // One column, perhaps with a separator after each cell.

@@ -1,7 +1,7 @@
 import { invalidData, type Question, show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
 import type { Schema } from "../common/schema.ts";
-import { finder, isGap, isNumber, isWord, tidy } from "../features/cells.ts";
+import { isGap, isNumber, isWord, nameFinder, tidy } from "../features/cells.ts";
 import { readDate } from "../features/dates.ts";
 import type { Sample } from "./delimiter.ts";
 import { DATA_LIMITS, question, SET_DELIMITER } from "./file.ts";
@@ -38,6 +38,8 @@ function gatherEvidence(all: Row[], width: number) {
       cells.length > 0 && 2 * cells.filter(isNumber).length >= cells.length;
     return mostly(filled(lower)) || mostly(filled(rows.slice(1)));
   });
+  const holdsDates = (column: number): boolean =>
+    !numeric[column] && 2 * lower.filter(({ cells }) => readDate(cells[column])).length > lower.length;
   return rows.slice(0, HEADER_DEPTH).map((row) => {
     const cells = row.cells.slice(0, width);
     const inNumeric = cells.filter((_, column) => numeric[column]);
@@ -51,6 +53,7 @@ function gatherEvidence(all: Row[], width: number) {
       distinct: new Set(cells.filter(Boolean)).size,
       numbers: inNumeric.filter(isNumber).map((cell) => Number(cell.replace(",", "."))),
       words: inNumeric.filter(isWord).length,
+      isDated: () => cells.some((cell, column) => readDate(cell) && holdsDates(column)),
       texts: cells.filter(isText).length,
       repeats: cells.filter(repeated).length,
     };
@@ -62,6 +65,7 @@ function findStart(evidence: Evidence[]): number {
   const hasNumbers = evidence.some(({ numbers }) => numbers.length > 0);
   const filled = evidence.map(({ row }) => row.cells.filter(Boolean).length);
   const most = Math.max(...filled);
+  const labels = evidence.map(({ row }) => row.cells[0]);
   let start = evidence.findIndex(({ numbers }, at) => 2 * filled[at] > most || numbers.length > 0);
   for (let at = start + 1; at < evidence.length; at++) {
     const { row, distinct, numbers, words, repeats } = evidence[at];
@@ -70,7 +74,11 @@ function findStart(evidence: Evidence[]): number {
     const fuller = above.every((other) => other.distinct < distinct && other.repeats === 0);
     const apart = row.line > above[at - 1].row.line + 1 && above.every((other) => other.numbers.length === 0);
     // pandas and R leave the corner above the row labels empty.
-    const isCornered = evidence[start].row.cells[0] === "" && filled[start] === most - 1 && most > 2;
+    const isCornered =
+      labels[start] === "" &&
+      filled[start] === most - 1 &&
+      most > 2 &&
+      new Set(labels).size === labels.length;
     if (hasNumbers ? fuller || apart : fuller && at === start + 1 && !isCornered) start = at;
   }
   return start;
@@ -83,7 +91,11 @@ const isEvenlySpaced = (values: number[]): boolean =>
   values.every((value, i) => i < 2 || Math.abs(value - 2 * values[i - 1] + values[i - 2]) < 1e-9);
 
 /** Whether a row is a header; undefined if it could be either. */
-function isHeader({ row, numbers, words, texts, repeats }: Evidence, below: Evidence[]): boolean | undefined {
+function isHeader(
+  { row, numbers, words, texts, repeats, isDated }: Evidence,
+  below: Evidence[],
+): boolean | undefined {
+  if (words === 0 && isDated()) return false;
   if (numbers.length === 0) {
     if (words > 0 || (texts > 0 && repeats === 0)) return true;
     const isValue = (cell: string): boolean => cell.split(" ").length > 5 || readDate(cell) !== undefined;
@@ -109,7 +121,7 @@ function isHeader({ row, numbers, words, texts, repeats }: Evidence, below: Evid
 
 /** The sampled row that names the most of a schema's columns, if it names at least half of the features. */
 function headerNamedBy(schema: Schema, { rows }: Sample): Row | undefined {
-  const find = finder(schema.features.map(({ name }) => name));
+  const find = nameFinder(schema.features.map(({ name }) => name));
   const named = (row: Row): number =>
     new Set(row.cells.map((c) => find(tidy(c))).filter((at) => at !== undefined)).size;
   const counts = rows.slice(0, HEADER_DEPTH).map(named);
@@ -129,7 +141,22 @@ function lacksRowNames(header: Row, { rows, width, delimiter }: Sample): boolean
   return below.every(isName) && names.size === below.length && header.cells.some(isWord);
 }
 
-export function findLayout(sample: Sample, { header, schema }: CsvOptions): Layout {
+/** How many cells a later file's rows have if it has no header: with the target, or without. */
+export const widthsUnder = (schema?: Schema): number[] =>
+  schema ? [schema.columns.length, schema.columns.length - Number(schema.target !== undefined)] : [];
+
+/** In a small batch, the last columns may all be gaps. */
+function withLastGaps(sample: Sample, widths: number[]): Sample {
+  const whole = widths.find((width) => sample.rows.every(({ cells }) => cells.length === width));
+  return whole && !widths.includes(sample.width) ? { ...sample, width: whole } : sample;
+}
+
+/** Whether a row has a value that the first file had in the same place. */
+const holdsCategory = ({ features, columns }: Schema, { cells }: Row): boolean =>
+  features.some(({ name, categories }) => categories?.includes(tidy(cells[columns.indexOf(name)] ?? "")));
+
+export function findLayout(given: Sample, { header, schema }: CsvOptions): Layout {
+  const sample = withLastGaps(given, widthsUnder(schema));
   const { delimiter, rows, width } = sample;
   if (rows.length === 0) throw invalidData("The file is empty.", { line: 1 });
   checkLimit(width, DATA_LIMITS.columns, "columns", "For wide, sparse data use LIBSVM's format.");
@@ -147,7 +174,8 @@ export function findLayout(sample: Sample, { header, schema }: CsvOptions): Layo
   const { row, numbers, words } = evidence[start];
   const above = rows[rows.indexOf(row) - 1];
   const adjoins = above?.line + 1 === row.line;
-  const likeEarlierFile = schema?.header === false && words === 0 ? false : undefined;
+  const likeEarlierFile =
+    schema && words === 0 && (!schema.header || holdsCategory(schema, row)) ? false : undefined;
   const isNamed = isHeader(evidence[start], evidence.slice(start + 1));
   const isData = !isNamed || row.cells[0] === "1";
   if (header !== false && adjoins && isData && width > 2 && lacksRowNames(above, sample))

@@ -1,6 +1,6 @@
 import { invalidData, show } from "../common/errors.ts";
 import type { Schema, SchemaColumn } from "../common/schema.ts";
-import { finder, isGap, tidy, uncommented } from "../features/cells.ts";
+import { isGap, nameFinder, tidy } from "../features/cells.ts";
 import { invalidOption } from "../input/options.ts";
 import { DATA_LIMITS, refuseOver, SET_DELIMITER } from "./file.ts";
 import type { Column, ColumnType } from "./profile.ts";
@@ -37,11 +37,9 @@ export function uselessness(table: Table, column: Column): string | undefined {
 
 function selectByOptions(table: Table): Use[] {
   const { columns, notes, options } = table;
-  const find = finder(columns.map(({ name }) => name));
-  const findBare = finder(columns.map(({ name }) => uncommented(name)));
-  const placeOf = (name: string): number => find(name) ?? findBare(uncommented(name)) ?? -1;
+  const find = nameFinder(columns.map(({ name }) => name));
   const columnOf = (option: string, given: string | number): Column => {
-    const column = columns[typeof given === "string" ? placeOf(tidy(given)) : given];
+    const column = columns[typeof given === "string" ? (find(tidy(given)) ?? -1) : given];
     if (column) return column;
     const reason = `${option} names ${show(given)}, which is not in the file.`;
     throw invalidOption(option, `${reason} ${listNames(table)}`);
@@ -107,7 +105,7 @@ function selectBySchema(table: Table, schema: Schema): Use[] {
   const given = CHOICES.find((option) => table.options[option] !== undefined);
   if (given) throw invalidOption(given, `${given} cannot be given with schema, which chooses the columns.`);
   const names = namesUnder(schema, table);
-  const [find, present, expected] = [finder(names), new Set(names), new Set(schema.columns)];
+  const [find, present, expected] = [nameFinder(names), new Set(names), new Set(schema.columns)];
   const use = (known: SchemaColumn): Use | undefined => {
     const place = find(known.name);
     // Where the first file had both "x" and "X", one does not stand in for the other.

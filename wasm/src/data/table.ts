@@ -1,9 +1,10 @@
 import { invalidData, type Question, show } from "../common/errors.ts";
 import { checkLimit } from "../common/limits.ts";
-import { isNumber, tidy, uncommented } from "../features/cells.ts";
+import { finder, isNumber, tidy, uncommented } from "../features/cells.ts";
 import { type Conventions, conventionsOf } from "./choose.ts";
 import { ColumnScan } from "./column-scan.ts";
 import { DATA_LIMITS, GARBLED, isGarbled, question, refuseOver, UTF8_COPY } from "./file.ts";
+import { widthsUnder } from "./layout.ts";
 import type { CsvOptions, SettledFormat } from "./options.ts";
 import { type Column, FEW, profile } from "./profile.ts";
 import { fits, isComment, type Row } from "./rows.ts";
@@ -64,15 +65,20 @@ export class Table {
       throw invalidData("The file has no rows of data.", { line: firstLine });
     }
 
+    const findKnown = options.schema && finder(options.schema.columns);
     const written = scans.map((_, position) => {
       const name = tidy(header?.[position] ?? "");
-      const keepsHash = options.schema?.columns.includes(name) ?? (position > 0 || unit !== "line");
+      const keepsHash = findKnown ? findKnown(name) !== undefined : position > 0 || unit !== "line";
       return keepsHash ? name : uncommented(name);
     });
     const garbled = written.find((name) => isGarbled(name) && !options.schema?.columns.includes(name));
     const reason = `In the column names: ${show(garbled)} ${GARBLED}`;
     if (garbled) this.questions.push(question(reason, { line: firstLine, option: "encoding" }, UTF8_COPY));
-    const kept = [...scans.keys()].filter((at) => written[at] !== "" || !scans[at].hasOnly((cell) => !cell));
+    // With no names to go by, an empty column must hold its place.
+    const byPosition = !header && widthsUnder(options.schema).includes(width);
+    const kept = [...scans.keys()].filter(
+      (at) => byPosition || written[at] !== "" || !scans[at].hasOnly((cell) => !cell),
+    );
     const names = uniqueNames(kept.map((at) => written[at]));
     const [count, gaps] = [this.lines.length, new Set(options.gaps)];
     this.columns = kept.map((at, place) => profile(names[place], at, scans[at], count, gaps));

@@ -32,7 +32,7 @@ function findFooter({ source, lines, options, layout: { width } }: Table, known:
   const isData = (row: Row): boolean =>
     row.cells.some((cell) => known.has(tidy(cell))) ||
     (held(row) > 1 && isQuantity(row.cells[0])) ||
-    (held(row) > 0 && sharesCategory(row));
+    (held(row) > 0 && !row.cells.slice(0, width).includes("") && sharesCategory(row));
   const isRemark = (row: Row) => 2 * held(row) <= places.length && (isShort(row) || hasWords(row));
   const isApart = (at: number): boolean => rows[at].line > rows[at - 1].line + 1;
   // A footer stands below an empty line, or else holds nothing but sentences where quantities belong.

@@ -63,3 +63,9 @@ export function finder(texts: readonly string[]): (text: string) => number | und
   }
   return (text) => exact.get(text) ?? loose.get(spellingKey(text));
 }
+
+/** The same for a column's name, with or without a leading #. */
+export function nameFinder(names: readonly string[]): (name: string) => number | undefined {
+  const [find, findBare] = [finder(names), finder(names.map(uncommented))];
+  return (name) => find(name) ?? findBare(uncommented(name));
+}
