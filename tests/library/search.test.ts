@@ -192,3 +192,9 @@ test("one outlier in y does not widen the default search's epsilon over all othe
   const { model } = await gridSearch(SVR, X, y.with(50, 9999), { kernel: "linear" });
   expect(model.score(X, y)).toBeGreaterThan(0.9);
 });
+
+test("nor is a peak above a flat target taken for outliers", async () => {
+  const X = range(200).map((row) => [row / 200]);
+  const y = X.map((_, row) => (row > 185 ? 5 * (row - 185) : 0.3 + 1e-16 * (row % 2)));
+  expect((await gridSearch(SVR, X, y, { scaling: "standard" })).model.score(X, y)).toBeGreaterThan(0.95);
+});

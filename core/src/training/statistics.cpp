@@ -135,7 +135,7 @@ Scaling ColumnStatistics::scaling(ScalingRule rule, bool watched) const {
     // A radius that left the range of doubles gives a factor that is not finite, and so an overflow.
     scaling.factor[c] = radius < infinity ? 1 / radius : infinity;
     // A sum of shares is constant but for its last digits.
-    if (most_[c] - least_[c] > 8 * roundoff<double> * std::abs(most_[c])) continue;
+    if (most_[c] - least_[c] > 64 * roundoff<double> * std::abs(most_[c])) continue;
     // Its deviation is taken as if one row had been out by 1, or by the constant if that is smaller.
     const double unit = least_[c] == 0 ? 1 : std::clamp(std::abs(least_[c]), roundoff<double>, 1.0);
     scaling.factor[c] = watched ? std::sqrt(1 + total_) / unit : 0;

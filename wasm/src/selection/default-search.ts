@@ -13,12 +13,16 @@ export const MOST_WIDENINGS = 4;
 const nearestPowerOfTwo = (value: number): number =>
   2 ** Math.round(Math.log2(value > 0 && value < Infinity ? value : 1));
 
-/** The standard deviation, unless a few outliers make it wider than the middle 80% of the rows. */
-function spreadOf(targets: Float64Array, weights?: Float64Array): number {
+/** Below this share of the standard deviation, the bulk of a target is flat, and its other rows are the signal. */
+const LEAST_BULK = 1e-3;
+
+/** The standard deviation, and the same unless a few outliers make it wider than the middle 80% of the rows. */
+function spreadsOf(targets: Float64Array, weights?: Float64Array): number[] {
+  const deviation = Math.sqrt(variance(targets, weights));
   const sorted = targets.filter((_, row) => weights?.[row] !== 0).sort();
   const outer = Math.floor(sorted.length / 10);
   const middle = sorted[sorted.length - 1 - outer] - sorted[outer];
-  return Math.min(Math.sqrt(variance(targets, weights)), middle || Infinity);
+  return [deviation, middle > LEAST_BULK * deviation ? Math.min(middle, deviation) : deviation];
 }
 
 async function measure({ dataset, settings }: Plan): Promise<DataScale> {
@@ -27,11 +31,9 @@ async function measure({ dataset, settings }: Plan): Promise<DataScale> {
   const rows =
     settings.kernel === "precomputed" ? { rows: X.rows, columns: 1, values: new Float64Array(X.rows) } : X;
   const { gamma, largestNu } = await learnUnits({ ...dataset, X: rows }, { ...settings, gamma: "scale" });
-  return {
-    gamma: nearestPowerOfTwo(gamma),
-    output: classes || !targets ? 1 : nearestPowerOfTwo(spreadOf(targets, sampleWeight)),
-    largestNu,
-  };
+  const [output, bulk] =
+    classes || !targets ? [1, 1] : spreadsOf(targets, sampleWeight).map(nearestPowerOfTwo);
+  return { gamma: nearestPowerOfTwo(gamma), output, bulk, largestNu };
 }
 
 /** A grid in the data's own units, over the options that the caller did not fix. */

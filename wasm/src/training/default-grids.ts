@@ -38,5 +38,5 @@ export function kernelAxes({ gamma }: DataScale, { kernel }: Settings): Record<s
 }
 
 /** Multiplying y, C, ε and `tol` by one number multiplies f by it, so any units tune alike. */
-export const tolAxis = ({ output }: DataScale): number[] => [output / 1000];
-export const epsilonAxis = ({ output }: DataScale): number[] => [output / 10];
+export const tolAxis = ({ output, bulk }: DataScale): number[] => [Math.min(output / 1000, bulk / 10)];
+export const epsilonAxis = ({ bulk }: DataScale): number[] => [bulk / 10];

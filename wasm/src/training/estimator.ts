@@ -17,6 +17,8 @@ export interface DataScale {
   readonly gamma: number;
   /** The size of f, as a power of two: 1 for classes, and the target's deviation in regression. */
   readonly output: number;
+  /** The same without outliers. */
+  readonly bulk: number;
   /** The largest `nu` that the sizes of the classes allow. */
   readonly largestNu: number;
 }
